@@ -1,0 +1,36 @@
+use m2_labels::{Error, FoldedSentence, TsvReader, TsvWriter};
+
+fn read(text: &str) -> Result<Vec<FoldedSentence>, Error> {
+    TsvReader::from_reader(text.as_bytes(), "in.tsv").collect()
+}
+
+#[test]
+fn tokens_are_read_as_meant() {
+    let text = "\\\"\tc\n\\\\\\\"\tc\n\"\tc\n\"\"\"\"\tc\n\",\"\tc\n#\ti\nNew York\tc\na\\b\tc\n";
+    let tokens = ["\"", "\"", "\"", "\"", ",", "#", "New York", "a\\b"];
+    assert_eq!(read(text).unwrap()[0].tokens(), tokens);
+}
+
+#[test]
+fn files_as_people_save_them_read_as_the_clean_one() {
+    let clean = "He\tc\nsay\ti\n\\\"\tc\n\nYes\tc\n\n";
+    for saved in [
+        clean.replace('\n', "\r\n"),
+        format!("\u{feff}\n{}", clean.trim_end()),
+        clean.replace("\n\n", "\n\t\n\n"),
+    ] {
+        let mut writer = TsvWriter::new(Vec::new());
+        read(&saved).unwrap().iter().for_each(|sentence| writer.write(sentence).unwrap());
+        assert_eq!(writer.into_inner(), clean.as_bytes(), "{saved:?}");
+    }
+}
+
+#[test]
+fn a_missing_label_is_an_error_unless_only_tokens_are_wanted() {
+    let text = "He\tc\nsay\n";
+    let message = read(text).unwrap_err().to_string();
+    assert_eq!(message, "in.tsv:2: expected a token, a tab, and `c` or `i`, found \"say\"");
+
+    let mut sentences = TsvReader::from_reader(text.as_bytes(), "in.tsv").unlabelled();
+    assert_eq!(sentences.next().unwrap().unwrap().tokens(), ["He", "say"]);
+}

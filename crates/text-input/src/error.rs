@@ -1,0 +1,44 @@
+use std::io;
+
+use crate::{Location, MAX_LINE_BYTES};
+
+/// Why an input could not be read.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The input could not be opened or read.
+    #[error("cannot read {name}")]
+    Io {
+        /// The file's path, or the name given to a reader.
+        name: String,
+        /// The operating system's reason.
+        source: io::Error,
+    },
+    /// The bytes are not text in an encoding that announces itself.
+    #[error("{0}: found bytes that are not UTF-8 text; save the file as plain text in UTF-8")]
+    Encoding(Location),
+    /// A line is longer than [`MAX_LINE_BYTES`].
+    #[error("{0}: the line is longer than the limit of {limit} MiB", limit = MAX_LINE_BYTES >> 20)]
+    LineTooLong(Location),
+    /// A line breaks the rules of its format.
+    #[error("{location}: expected {expected}, found {found:?}")]
+    Malformed {
+        /// Where the line is.
+        location: Location,
+        /// What the format wants there.
+        expected: String,
+        /// What stands there, shortened if it is long.
+        found: String,
+    },
+}
+
+impl Error {
+    /// An [`Error::Malformed`] that quotes no more of `found` than a message can hold.
+    pub fn malformed(location: Location, expected: impl Into<String>, found: &str) -> Self {
+        let found = match found.char_indices().nth(80) {
+            Some((cut, _)) => format!("{}…", &found[..cut]),
+            None => found.to_owned(),
+        };
+        Self::Malformed { location, expected: expected.into(), found }
+    }
+}
