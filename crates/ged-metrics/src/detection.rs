@@ -1,0 +1,115 @@
+use crate::additive::additive;
+use crate::counts::ratio;
+use crate::{Counts, Error};
+
+/// Which of a sentence's n words and n + 1 gaps are positive. Gap j lies before word j.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Decisions<'a> {
+    words: &'a [bool],
+    gaps: &'a [bool],
+}
+
+impl<'a> Decisions<'a> {
+    /// Joins the words' labels and the gaps', of which there must be one more.
+    pub fn new(words: &'a [bool], gaps: &'a [bool]) -> Result<Self, Error> {
+        if gaps.len() == words.len() + 1 {
+            Ok(Self { words, gaps })
+        } else {
+            Err(Error::GapCount { words: words.len(), gaps: gaps.len() })
+        }
+    }
+
+    fn folded(self) -> impl Iterator<Item = bool> {
+        self.words.iter().zip(self.gaps).map(|(word, gap)| word | gap)
+    }
+}
+
+/// A detector's results on one sentence, or on the sum of many, in every view.
+///
+/// ```
+/// use ged_metrics::{Counts, Decisions, DetectionCounts};
+///
+/// // A word is missing before the second word; the detector blames that word instead.
+/// let gold = Decisions::new(&[false, false], &[false, true, false])?;
+/// let flags = Decisions::new(&[false, true], &[false, false, false])?;
+///
+/// let mut total = DetectionCounts::default();
+/// total += DetectionCounts::of_sentence(gold, flags)?;
+/// assert_eq!(total.words, Counts::new(0, 1, 0));
+/// assert_eq!(total.gaps, Counts::new(0, 0, 1));
+/// assert_eq!(total.folded, Counts::new(1, 0, 0));
+/// # Ok::<(), ged_metrics::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct DetectionCounts {
+    /// How many sentences were scored.
+    pub sentences: u64,
+    /// One decision for each word.
+    pub words: Counts,
+    /// One decision for each gap.
+    pub gaps: Counts,
+    /// The view that published scores use: word i is positive when word i or gap i is, in gold
+    /// and in flags alike, and the final gap is dropped.
+    pub folded: Counts,
+    /// Flags on the sentences that have no error.
+    pub false_alarms: FalseAlarms,
+}
+
+additive!(DetectionCounts { sentences, words, gaps, folded, false_alarms });
+
+impl DetectionCounts {
+    /// Scores one sentence. Both sides must have the same number of words.
+    pub fn of_sentence(gold: Decisions<'_>, predicted: Decisions<'_>) -> Result<Self, Error> {
+        let words = Counts::from_labels(gold.words, predicted.words)?;
+        let gaps = Counts::from_labels(gold.gaps, predicted.gaps)?;
+        let folded = Counts::from_pairs(gold.folded().zip(predicted.folded()));
+        let both = words + gaps;
+        let clean = both.tp + both.fn_ == 0;
+        let alarm = |counts: Counts| u64::from(clean && counts.fp > 0);
+        let false_alarms = FalseAlarms {
+            clean_sentences: u64::from(clean),
+            word: alarm(words),
+            gap: alarm(gaps),
+            either: alarm(both),
+        };
+        Ok(Self { sentences: 1, words, gaps, folded, false_alarms })
+    }
+}
+
+/// How many sentences with no gold error were flagged. Each rate is 0 when there are none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct FalseAlarms {
+    /// Sentences with no positive word and no positive gap in gold.
+    pub clean_sentences: u64,
+    /// Those with a flagged word.
+    pub word: u64,
+    /// Those with a flagged gap.
+    pub gap: u64,
+    /// Those with any flag.
+    pub either: u64,
+}
+
+additive!(FalseAlarms { clean_sentences, word, gap, either });
+
+impl FalseAlarms {
+    /// The share of clean sentences with a flagged word.
+    pub fn word_rate(self) -> f64 {
+        self.rate(self.word)
+    }
+
+    /// The share of clean sentences with a flagged gap.
+    pub fn gap_rate(self) -> f64 {
+        self.rate(self.gap)
+    }
+
+    /// The share of clean sentences with any flag.
+    pub fn either_rate(self) -> f64 {
+        self.rate(self.either)
+    }
+
+    fn rate(self, flagged: u64) -> f64 {
+        ratio(flagged as f64, self.clean_sentences as f64)
+    }
+}
