@@ -1,0 +1,146 @@
+//! Every annotated format, read into one shape.
+
+mod entry;
+mod error;
+mod format;
+mod labelled;
+
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use m2_labels::{FoldedSentence, M2Reader, M2Writer, Sentence, TsvReader, TsvWriter};
+use text_input::Lines;
+
+pub use entry::{Annotation, Entry, Origin};
+pub use error::CorpusError;
+pub use format::CorpusFormat;
+pub use labelled::{Gold, Labelled};
+
+/// Annotated sentences of one format, in the order read, from one file or several.
+///
+/// ```
+/// use learner_text::{Corpus, CorpusFormat, Gold};
+/// use m2_labels::Annotator;
+/// use text_input::Lines;
+///
+/// let m2 = "S She is teacher\nA 2 2|||M:DET|||a|||REQUIRED|||-NONE-|||0\n";
+/// let corpus = Corpus::from_lines(Lines::from_reader(m2.as_bytes(), "a.m2"), CorpusFormat::M2)?;
+/// let Gold::WordsAndGaps(labels) = corpus.labelled(Annotator(0))?.gold else { panic!() };
+/// assert_eq!(labels[0].gaps(), [false, false, true, false]);
+/// assert!(corpus.labelled(Annotator(1)).is_err());
+/// # Ok::<(), learner_text::CorpusError>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Corpus {
+    format: CorpusFormat,
+    entries: Vec<Entry>,
+}
+
+impl Corpus {
+    /// Reads one file in the format that [its extension names](CorpusFormat::of).
+    pub fn from_path(path: impl AsRef<Path>) -> Result<Self, CorpusError> {
+        Self::from_lines(Lines::from_path(&path)?, CorpusFormat::of(&path))
+    }
+
+    /// Reads several files of one format and joins them in the order given.
+    pub fn from_paths(
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<Self, CorpusError> {
+        let mut corpus = Self::default();
+        for path in paths {
+            corpus.append(Self::from_path(path)?)?;
+        }
+        Ok(corpus)
+    }
+
+    /// Reads the remaining lines in the given format.
+    pub fn from_lines(lines: Lines<impl Read>, format: CorpusFormat) -> Result<Self, CorpusError> {
+        Ok(match format {
+            CorpusFormat::M2 => M2Reader::from_lines(lines).collect::<Result<_, _>>()?,
+            CorpusFormat::Tsv => TsvReader::from_lines(lines).collect::<Result<_, _>>()?,
+        })
+    }
+
+    /// Adds another corpus's sentences at the end. Unless one is empty, their formats must agree.
+    pub fn append(&mut self, other: Self) -> Result<(), CorpusError> {
+        match other.entries.first() {
+            _ if self.is_empty() => *self = other,
+            Some(first) if other.format != self.format => {
+                let name = first.file().unwrap_or(UNNAMED).to_owned();
+                let (found, expected) = (other.format, self.format);
+                return Err(CorpusError::MixedFormats { name, found, expected });
+            }
+            _ => self.entries.extend(other.entries),
+        }
+        Ok(())
+    }
+
+    /// The format that the corpus was read from and is written in.
+    pub fn format(&self) -> CorpusFormat {
+        self.format
+    }
+
+    /// The sentences.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// How many sentences there are.
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Whether there are no sentences.
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// Each sentence's document and group, to be filled in.
+    pub fn origins_mut(&mut self) -> impl ExactSizeIterator<Item = &mut Option<Origin>> {
+        self.entries.iter_mut().map(|entry| &mut entry.origin)
+    }
+
+    /// Moves the sentences that `take` picks into a corpus of their own.
+    /// It is asked once about each, in order, and both corpora keep that order.
+    pub fn extract(&mut self, mut take: impl FnMut(&Entry) -> bool) -> Self {
+        let entries = self.entries.extract_if(.., |entry| take(entry)).collect();
+        Self { format: self.format, entries }
+    }
+
+    /// Writes the corpus in its own format. It makes many small writes, so buffer the writer.
+    pub fn write(&self, mut writer: impl Write) -> io::Result<()> {
+        self.entries.iter().try_for_each(|entry| match &entry.annotation {
+            Annotation::Edits(sentence) => M2Writer::new(&mut writer).write(sentence),
+            Annotation::Folded(sentence) => TsvWriter::new(&mut writer).write(sentence),
+        })
+    }
+
+    fn new(format: CorpusFormat, annotations: impl Iterator<Item = Annotation>) -> Self {
+        let entries = annotations.map(|annotation| Entry { annotation, origin: None }).collect();
+        Self { format, entries }
+    }
+}
+
+/// What errors call sentences that were built in memory.
+const UNNAMED: &str = "the corpus";
+
+impl FromIterator<Sentence> for Corpus {
+    fn from_iter<I: IntoIterator<Item = Sentence>>(sentences: I) -> Self {
+        Self::new(CorpusFormat::M2, sentences.into_iter().map(Annotation::Edits))
+    }
+}
+
+impl FromIterator<FoldedSentence> for Corpus {
+    fn from_iter<I: IntoIterator<Item = FoldedSentence>>(sentences: I) -> Self {
+        Self::new(CorpusFormat::Tsv, sentences.into_iter().map(Annotation::Folded))
+    }
+}
+
+impl IntoIterator for Corpus {
+    type Item = Entry;
+    type IntoIter = std::vec::IntoIter<Entry>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.entries.into_iter()
+    }
+}
