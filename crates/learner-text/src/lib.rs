@@ -1,4 +1,36 @@
 //! Learners' text as sentences and tokens with offsets, and corpora in one shape.
+//!
+//! [`split`] cuts raw text in the convention of the learner corpora, and [`SentenceReader`] does
+//! the same for a stream. A [`Token`] holds the form that a model sees, and where it was typed.
+//!
+//! ```
+//! let text = "🙂 I don’t know. She is teacher.";
+//! let sentences = learner_text::split(text);
+//! let tokens = sentences[0].tokens();
+//! assert!(tokens.iter().map(|token| token.text()).eq(["🙂", "I", "do", "n't", "know", "."]));
+//!
+//! let span = tokens[3].span();
+//! assert_eq!(&text[span.bytes()], "n’t");
+//! assert_eq!((span.chars(), span.utf16()), (6..9, 7..10));
+//! ```
+
+mod breaks;
+mod layout;
+mod lexicon;
+mod normalize;
+mod offset;
+mod reader;
+mod sentence;
+mod shape;
+mod splitter;
+mod tokens;
+
+pub use normalize::normalize;
+pub use offset::{Offset, Span};
+pub use reader::SentenceReader;
+pub use sentence::{Token, TokenizedSentence};
+pub use shape::MAX_TOKEN_CHARS;
+pub use splitter::{MAX_SENTENCE_TOKENS, split};
 
 mod bea;
 mod corpus;
