@@ -41,6 +41,13 @@ pub struct Scores {
     pub f: f64,
 }
 
+impl Scores {
+    /// Rounded to four places, exactly as ERRANT prints them.
+    pub fn rounded(self) -> Self {
+        Self { precision: round(self.precision), recall: round(self.recall), f: round(self.f) }
+    }
+}
+
 impl Counts {
     /// True positives, false positives and false negatives, in that order.
     pub const fn new(tp: u64, fp: u64, fn_: u64) -> Self {
@@ -99,4 +106,12 @@ impl Counts {
 
 pub(crate) fn ratio(part: f64, whole: f64) -> f64 {
     if whole == 0.0 { 0.0 } else { part / whole }
+}
+
+/// Rounds the exact value, as Python does, and not its product with 10,000.
+fn round(score: f64) -> f64 {
+    let scaled = score * 1e4;
+    let lost = if scaled.fract() == 0.5 { score.mul_add(1e4, -scaled) } else { 0.0 };
+    let nudge = if lost == 0.0 { 0.0 } else { 0.25_f64.copysign(lost) };
+    (scaled + nudge).round_ties_even() / 1e4
 }

@@ -1,6 +1,19 @@
+use std::ops::Range;
+
 use crate::additive::additive;
 use crate::counts::ratio;
 use crate::{Counts, Error};
+
+/// Which decisions are counted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum View {
+    /// One for each word.
+    Word,
+    /// One for each gap.
+    Gap,
+    /// One for each word, which is positive when it or the gap before it is.
+    Folded,
+}
 
 /// Which of a sentence's n words and n + 1 gaps are positive. Gap j lies before word j.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +30,34 @@ impl<'a> Decisions<'a> {
         } else {
             Err(Error::GapCount { words: words.len(), gaps: gaps.len() })
         }
+    }
+
+    /// How many of the positions that a gold edit marks these decisions find (TP) and miss (FN).
+    /// An empty span is an insertion. Sum the results by error type for each type's recall.
+    ///
+    /// ```
+    /// use ged_metrics::{Breakdown, Decisions, View};
+    ///
+    /// let flags = Decisions::new(&[false, true, false], &[false; 4])?;
+    /// let mut by_type = Breakdown::new();
+    /// for (error_type, span) in [("R:WO", 1..3), ("M:DET", 0..0)] {
+    ///     by_type.add(error_type, flags.found(span, View::Folded)?);
+    /// }
+    /// assert_eq!(by_type.get("R:WO").recall(), 0.5);
+    /// # Ok::<(), ged_metrics::Error>(())
+    /// ```
+    pub fn found(self, span: Range<usize>, view: View) -> Result<Counts, Error> {
+        let words = self.words.get(span.clone()).ok_or_else(|| Error::Span(span.clone()))?;
+        let against_gold = |flagged| (true, flagged);
+        Ok(match view {
+            View::Word => Counts::from_pairs(words.iter().copied().map(against_gold)),
+            View::Gap if span.is_empty() => Counts::from_pairs([(true, self.gaps[span.start])]),
+            View::Gap => Counts::default(),
+            View::Folded => {
+                let marked = self.folded().skip(span.start).take(words.len().max(1));
+                Counts::from_pairs(marked.map(against_gold))
+            }
+        })
     }
 
     fn folded(self) -> impl Iterator<Item = bool> {
@@ -74,6 +115,15 @@ impl DetectionCounts {
             either: alarm(both),
         };
         Ok(Self { sentences: 1, words, gaps, folded, false_alarms })
+    }
+
+    /// The counts of one view.
+    pub fn view(self, view: View) -> Counts {
+        match view {
+            View::Word => self.words,
+            View::Gap => self.gaps,
+            View::Folded => self.folded,
+        }
     }
 }
 

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 /// Why something could not be scored.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -40,6 +42,18 @@ pub enum Error {
     /// An F score's beta is negative, NaN or absurdly large.
     #[error("expected a beta from 0 to {max}, found {0}", max = crate::Beta::MAX)]
     Beta(f64),
+    /// An edit's span is reversed, or longer than its sentence can be.
+    #[error("the span {} {} does not lie in its sentence", .0.start, .0.end)]
+    Span(Range<usize>),
+    /// The list of groups is empty, or has a single group, of which every resample is the same.
+    #[error("expected at least two groups to resample, found {0}")]
+    TooFewGroups(usize),
+    /// A bootstrap was asked for no replicates, or for too many.
+    #[error("expected from 1 to {max} replicates, found {0}", max = crate::Bootstrap::MAX_REPLICATES)]
+    Replicates(usize),
+    /// A confidence level is not a share, such as 0.95.
+    #[error("expected a confidence level between 0 and 1, such as 0.95, found {0}")]
+    Confidence(f64),
 }
 
 pub(crate) fn check_lengths(expected: usize, found: usize) -> Result<(), Error> {

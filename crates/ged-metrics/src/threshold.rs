@@ -77,8 +77,7 @@ impl<S: Score> ThresholdSearch<S> {
     /// The threshold with the highest F score. A tie goes to the larger threshold.
     pub fn best(&self, beta: Beta) -> Result<OperatingPoint<S>, Error> {
         let seen_any = self.bins.iter().any(|&bin| bin != [0; 2]);
-        let best = self.points().max_by(|a, b| a.counts.f(beta).total_cmp(&b.counts.f(beta)));
-        best.filter(|_| seen_any).ok_or(Error::NoScores)
+        best_of(self.points().filter(|_| seen_any), beta)
     }
 }
 
@@ -90,4 +89,12 @@ impl<S: Score> Default for ThresholdSearch<S> {
 
 fn threshold<S: Score>(step: u8) -> S {
     S::from(step) / S::from(STEPS)
+}
+
+/// The last point with the highest F score.
+pub(crate) fn best_of<S>(
+    points: impl Iterator<Item = OperatingPoint<S>>,
+    beta: Beta,
+) -> Result<OperatingPoint<S>, Error> {
+    points.max_by(|a, b| a.counts.f(beta).total_cmp(&b.counts.f(beta))).ok_or(Error::NoScores)
 }
