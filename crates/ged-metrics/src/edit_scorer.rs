@@ -121,6 +121,11 @@ impl EditScorer {
         Ok(explanations.collect())
     }
 
+    /// How this scorer counts.
+    pub fn options(&self) -> &EditOptions {
+        &self.options
+    }
+
     /// The counts so far. [`Counts::errant_scores`] turns them into ERRANT's figures.
     pub fn total(&self) -> Counts {
         self.total

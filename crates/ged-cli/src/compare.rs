@@ -1,0 +1,57 @@
+//! `ged compare`: scores systems against a reference, and against each other.
+
+mod args;
+mod input;
+mod report;
+mod spreadsheet;
+mod table;
+mod tally;
+mod trace;
+
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::ensure;
+
+use self::args::Format;
+pub use self::args::{Args, translate_errant_flags};
+use self::input::Sentences;
+use self::report::Report;
+use self::tally::Tally;
+use crate::io;
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let paths = args.hyp.iter().chain([&args.reference]).chain(&args.groups);
+    let piped = paths.filter(|&path| path == Path::new("-")).count();
+    ensure!(piped <= 1, "only one input can be `-`, standard input");
+
+    let mut reference = Sentences::open(&args.reference)?;
+    let mut systems: Vec<_> =
+        args.hyp.iter().map(|path| Sentences::open(path)).collect::<Result<_, _>>()?;
+    let mode = args.mode(&reference, &systems)?;
+    let groups = args.groups.as_deref().map(input::read_groups).transpose()?;
+
+    let mut out = io::stdout();
+    let mut tallies: Vec<_> =
+        systems.iter().map(|system| Tally::new(&args, mode, system, &reference)).collect();
+    while let Some(gold) = reference.next()? {
+        for (system, tally) in systems.iter_mut().zip(&mut tallies) {
+            let hypothesis = system.next_beside(&gold, &reference, &args)?;
+            tally.add(&hypothesis, &gold.sentence, &mut out)?;
+        }
+    }
+    for system in &mut systems {
+        system.end_beside(&reference)?;
+    }
+    for tally in &tallies {
+        tally.finish()?;
+    }
+
+    let report = Report::new(&args, mode, &tallies, groups.as_deref())?;
+    match args.format {
+        Format::Table => table::write(&mut out, &report)?,
+        Format::Csv => out.write_all(&spreadsheet::render(&report)?)?,
+        Format::Json => writeln!(out, "{}", report.to_json()?)?,
+    }
+    Ok(out.flush()?)
+}
