@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use m2_labels::{FoldedSentence, Location, Sentence};
+use m2_labels::{Annotator, Edit, FoldedSentence, Location, Sentence};
 
 /// One sentence of a [`Corpus`](crate::Corpus).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,8 +21,8 @@ pub enum Annotation {
 /// The text that a sentence belongs to, and who wrote it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Origin {
-    /// A name that no other document of the group has.
-    pub document: Arc<str>,
+    /// A name that no other document of the group has, where documents are known.
+    pub document: Option<Arc<str>>,
     /// The writer, or whatever else must not be shared between training and test data.
     pub group: Arc<str>,
 }
@@ -70,5 +70,13 @@ impl Entry {
     /// The sentence's group, where it is known.
     pub fn group(&self) -> Option<&str> {
         self.origin().map(|origin| &*origin.group)
+    }
+
+    pub(super) fn annotators(&self) -> impl Iterator<Item = Annotator> {
+        let (edits, only) = match &self.annotation {
+            Annotation::Edits(sentence) => (sentence.edits(), None),
+            Annotation::Folded(_) => (&[][..], Some(Annotator(0))),
+        };
+        edits.iter().map(Edit::annotator).chain(only)
     }
 }

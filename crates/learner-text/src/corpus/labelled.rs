@@ -1,8 +1,8 @@
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use m2_labels::{Annotator, Edit, Labels};
+use m2_labels::{Annotator, Labels};
 
-use super::{Annotation, Corpus, CorpusError, CorpusFormat, Entry, UNNAMED};
+use super::{Annotation, Corpus, CorpusError, CorpusFormat, Entry};
 
 /// The sentences that one annotator judged, with their labels.
 #[derive(Clone, Debug)]
@@ -43,7 +43,7 @@ impl Corpus {
     pub fn labelled(&self, annotator: Annotator) -> Result<Labelled<'_>, CorpusError> {
         self.check_has(annotator)?;
         let (entries, skipped): (Vec<_>, _) = self.entries.iter().partition(|entry| {
-            annotators(entry).next().is_none() || annotators(entry).any(|one| one == annotator)
+            entry.annotators().next().is_none() || entry.annotators().any(|one| one == annotator)
         });
         let (mut apart, mut folded) = (Vec::new(), Vec::new());
         for entry in &entries {
@@ -59,34 +59,22 @@ impl Corpus {
         Ok(Labelled { entries, gold, skipped })
     }
 
-    /// Everyone who annotated a sentence, in ascending order.
+    /// Everyone who annotated the files that the sentences came from.
     pub fn annotators(&self) -> BTreeSet<Annotator> {
-        self.entries.iter().flat_map(annotators).collect()
+        self.files.values().flatten().copied().collect()
     }
 
     fn check_has(&self, annotator: Annotator) -> Result<(), CorpusError> {
-        let mut files = BTreeMap::<_, BTreeSet<_>>::new();
-        for entry in &self.entries {
-            files.entry(entry.file().unwrap_or(UNNAMED)).or_default().extend(annotators(entry));
-        }
-        if files.values().any(|found| !found.is_empty()) {
-            files.retain(|_, found| !found.is_empty());
-        }
-        match files.into_iter().find(|(_, found)| !found.contains(&annotator)) {
+        let nobody = self.annotators().is_empty();
+        let lacks =
+            |found: &BTreeSet<_>| nobody || !found.is_empty() && !found.contains(&annotator);
+        match self.files.iter().find(|(_, found)| lacks(found)) {
             Some((name, found)) => Err(CorpusError::UnknownAnnotator {
-                name: name.to_owned(),
+                name: name.clone(),
                 expected: annotator,
-                found: found.into_iter().collect(),
+                found: found.iter().copied().collect(),
             }),
             None => Ok(()),
         }
     }
-}
-
-fn annotators(entry: &Entry) -> impl Iterator<Item = Annotator> {
-    let (edits, only) = match &entry.annotation {
-        Annotation::Edits(sentence) => (sentence.edits(), None),
-        Annotation::Folded(_) => (&[][..], Some(Annotator(0))),
-    };
-    edits.iter().map(Edit::annotator).chain(only)
 }

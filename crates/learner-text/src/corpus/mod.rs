@@ -5,10 +5,11 @@ mod error;
 mod format;
 mod labelled;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use m2_labels::{FoldedSentence, M2Reader, M2Writer, Sentence, TsvReader, TsvWriter};
+use m2_labels::{Annotator, FoldedSentence, M2Reader, M2Writer, Sentence, TsvReader, TsvWriter};
 use text_input::Lines;
 
 pub use entry::{Annotation, Entry, Origin};
@@ -17,6 +18,8 @@ pub use format::CorpusFormat;
 pub use labelled::{Gold, Labelled};
 
 /// Annotated sentences of one format, in the order read, from one file or several.
+///
+/// Two corpora are equal when their sentences are, wherever they were read.
 ///
 /// ```
 /// use learner_text::{Corpus, CorpusFormat, Gold};
@@ -30,10 +33,12 @@ pub use labelled::{Gold, Labelled};
 /// assert!(corpus.labelled(Annotator(1)).is_err());
 /// # Ok::<(), learner_text::CorpusError>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub struct Corpus {
     format: CorpusFormat,
     entries: Vec<Entry>,
+    /// Each file's annotators as it was read, since a small part of it may happen to lack one.
+    files: BTreeMap<String, BTreeSet<Annotator>>,
 }
 
 impl Corpus {
@@ -70,7 +75,12 @@ impl Corpus {
                 let (found, expected) = (other.format, self.format);
                 return Err(CorpusError::MixedFormats { name, found, expected });
             }
-            _ => self.entries.extend(other.entries),
+            _ => {
+                self.entries.extend(other.entries);
+                for (name, annotators) in other.files {
+                    self.files.entry(name).or_default().extend(annotators);
+                }
+            }
         }
         Ok(())
     }
@@ -104,7 +114,7 @@ impl Corpus {
     /// It is asked once about each, in order, and both corpora keep that order.
     pub fn extract(&mut self, mut take: impl FnMut(&Entry) -> bool) -> Self {
         let entries = self.entries.extract_if(.., |entry| take(entry)).collect();
-        Self { format: self.format, entries }
+        Self { format: self.format, entries, files: self.files.clone() }
     }
 
     /// Writes the corpus in its own format. It makes many small writes, so buffer the writer.
@@ -116,10 +126,24 @@ impl Corpus {
     }
 
     fn new(format: CorpusFormat, annotations: impl Iterator<Item = Annotation>) -> Self {
-        let entries = annotations.map(|annotation| Entry { annotation, origin: None }).collect();
-        Self { format, entries }
+        let entries: Vec<_> =
+            annotations.map(|annotation| Entry { annotation, origin: None }).collect();
+        let mut files = BTreeMap::<_, BTreeSet<_>>::new();
+        for run in entries.chunk_by(|one, next| one.file() == next.file()) {
+            let name = run[0].file().unwrap_or(UNNAMED).to_owned();
+            files.entry(name).or_default().extend(run.iter().flat_map(Entry::annotators));
+        }
+        Self { format, entries, files }
     }
 }
+
+impl PartialEq for Corpus {
+    fn eq(&self, other: &Self) -> bool {
+        self.entries == other.entries
+    }
+}
+
+impl Eq for Corpus {}
 
 /// What errors call sentences that were built in memory.
 const UNNAMED: &str = "the corpus";

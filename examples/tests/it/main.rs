@@ -1,0 +1,3 @@
+//! Runs the `study` program as a user does.
+
+mod detection;
