@@ -1,0 +1,68 @@
+use std::fs;
+use std::path::Path;
+
+use corpus_audit::{Audit, Corpora, Dev, Error, Protocol, Release};
+use learner_text::Corpus;
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+const TRAIN: &str = "S Zebras gallop\nA 1 1|||M:ADV|||quokka|||REQUIRED|||-NONE-|||0\n\n\
+                     S zebras gallop\nA -1 -1|||noop|||-NONE-|||REQUIRED|||-NONE-|||0\n\n";
+
+/// Audits `train.m2`, which it writes to `folder` with its groups.
+fn audit(folder: &Path) -> Audit {
+    let paths = ["train.m2", "train.groups"].map(|name| folder.join(name));
+    fs::write(&paths[0], TRAIN).unwrap();
+    fs::write(&paths[1], "wombat\r\n wombat \r\n\r\n").unwrap();
+    let train = Release::from_paths(paths).unwrap().into_partition("train").unwrap();
+    Protocol::default().apply(Corpora { train, dev: Dev::None, test: None }).unwrap()
+}
+
+#[test]
+fn the_record_has_true_hashes_and_no_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let (audit, out) = (audit(folder.path()), folder.path().join("new/out"));
+    audit.write(&out).unwrap();
+    let read = |name| fs::read_to_string(out.join(name)).unwrap();
+
+    assert_eq!(Corpus::from_path(out.join("train.m2")).unwrap().len(), 1);
+    assert!(TRAIN.starts_with(&read("train.m2")));
+    assert_eq!(read("train.groups"), "wombat\n");
+    assert!(read("partitions.csv").ends_with("\ntrain,1,1,,2,0,3,1\n"));
+
+    let manifest: Value = serde_json::from_str(&read("manifest.json")).unwrap();
+    let hash =
+        |text: &str| json!({"name": "train.m2", "sha256": hex::encode(Sha256::digest(text))});
+    assert_eq!(manifest["inputs"][0], hash(TRAIN));
+    assert_eq!(manifest["partitions"][0]["file"], hash(&read("train.m2")));
+
+    let removal: Value = serde_json::from_str(&read("removed.jsonl")).unwrap();
+    assert_eq!(removal["reason"], "repeated");
+    assert_eq!((&removal["sentence"]["line"], &removal["other"]["line"]), (&json!(4), &json!(1)));
+
+    let record = read("manifest.json") + &read("removed.jsonl") + &read("partitions.csv");
+    assert!(["gallop", "quokka", "wombat"].iter().all(|word| !record.contains(word)));
+    assert!(!read("manifest.json").contains(folder.path().to_str().unwrap()));
+}
+
+#[test]
+fn an_input_is_never_replaced_and_a_failure_leaves_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let error = audit(folder.path()).write(folder.path().join(".")).unwrap_err();
+    assert!(matches!(error, Error::ReplacesInput(_)));
+    assert_eq!(fs::read_to_string(folder.path().join("train.m2")).unwrap(), TRAIN);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+}
+
+#[test]
+fn a_release_needs_sentences_and_one_source_of_groups() {
+    let error = |files: &[(&str, &str)]| {
+        let mut release = Release::default();
+        files.iter().for_each(|(name, text)| release.add_reader(text.as_bytes(), name).unwrap());
+        release.into_partition("train").unwrap_err()
+    };
+    assert!(matches!(error(&[("a.m2", "\n")]), Error::NoSentences));
+    assert!(matches!(error(&[("a.m2", TRAIN), ("a.JSON", "")]), Error::Unmapped { .. }));
+    let both = [("a.m2", TRAIN), ("a.jsonl", ""), ("a.groups", "")];
+    assert!(matches!(error(&both), Error::DocumentsAndGroups));
+}
