@@ -1,0 +1,180 @@
+//! The transformer that BART's encoder and RoBERTa both are: learned positions, then layers that
+//! normalise after each residual.
+
+use model_runtime::{Error, Linear, MappedRows, PackedLinear, Runtime, Weights};
+use tch::{Kind, Tensor};
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::WINDOW_PIECES;
+use crate::batches::{Batch, Run};
+use crate::config::{Config, FIRST_POSITION};
+
+/// How much of each tensor enters the fingerprint. Any tuning changes that much.
+const FINGERPRINT_BYTES: usize = 1 << 14;
+
+pub struct Network {
+    pieces: MappedRows,
+    /// With RoBERTa's one token type added in.
+    positions: Tensor,
+    embedding_norm: Norm,
+    pub layers: Vec<Layer>,
+    runtime: Runtime,
+}
+
+pub struct Layer {
+    query_key_value: PackedLinear,
+    attention_output: PackedLinear,
+    attention_norm: Norm,
+    expand: PackedLinear,
+    contract: PackedLinear,
+    final_norm: Norm,
+    heads: i64,
+}
+
+struct Norm {
+    weight: Tensor,
+    bias: Tensor,
+    epsilon: f64,
+}
+
+/// A weights file, read by the names of its family.
+pub struct Checkpoint<'a> {
+    weights: Weights<'a>,
+    config: &'a Config,
+    prefix: &'static str,
+    runtime: Runtime,
+}
+
+impl<'a> Checkpoint<'a> {
+    pub fn new(weights: Weights<'a>, config: &'a Config, runtime: Runtime) -> Self {
+        let names = config.names();
+        let wrapped = weights.contains(&format!("{}{}.weight", names.wrapper, names.positions));
+        Self { weights, config, prefix: if wrapped { names.wrapper } else { "" }, runtime }
+    }
+
+    /// The embeddings and the first `depth` layers.
+    pub fn network(&self, depth: usize) -> Result<Network, Error> {
+        let (config, names) = (self.config, self.config.names());
+        let width = config.width.into();
+        let table = |name, rows| self.weights.tensor(&self.weight_name(name), &[rows, width]);
+        let positions = table(names.positions, config.position_rows())?;
+        let mut positions = positions.narrow(0, FIRST_POSITION, WINDOW_PIECES as i64).copy();
+        if let Some(types) = names.types {
+            positions += table(types, config.type_vocab_size.into())?.get(0);
+        }
+        Ok(Network {
+            pieces: self.weights.rows(&self.pieces_name(), [config.vocab_size.into(), width])?,
+            positions,
+            embedding_norm: self.norm(names.embedding_norm)?,
+            layers: (0..depth).map(|index| self.layer(index)).collect::<Result<_, _>>()?,
+            runtime: self.runtime,
+        })
+    }
+
+    /// Tells encoders apart without reading them whole, however their file was saved.
+    pub fn fingerprint(&self, vocabulary_hash: u64) -> Result<String, Error> {
+        let names = self.config.names();
+        let matrices = (0..self.config.depth()).flat_map(|index| {
+            let rest = [names.attention_output, names.expand, names.contract];
+            let parts = names.query_key_value.into_iter().chain(rest);
+            parts.map(move |part| self.weight_name(&self.layer_name(index, part)))
+        });
+        let mut hash = Xxh3::with_seed(vocabulary_hash ^ u64::from(self.config.heads));
+        for name in matrices.chain([self.pieces_name(), self.weight_name(names.positions)]) {
+            let start = |bytes: &[u8]| hash.update(&bytes[..bytes.len().min(FINGERPRINT_BYTES)]);
+            self.weights.with_bytes(&name, start)?;
+        }
+        Ok(format!("{:016x}", hash.digest()))
+    }
+
+    fn layer(&self, index: usize) -> Result<Layer, Error> {
+        let names = self.config.names();
+        let (width, inner) = (self.config.width.into(), self.config.inner_width.into());
+        let linear = |part, inputs, outputs| {
+            let name = format!("{}{}", self.prefix, self.layer_name(index, part));
+            Linear::load(&self.weights, &name, inputs, outputs)
+        };
+        let [query, key, value] = names.query_key_value.map(|part| linear(part, width, width));
+        let (query, key, value) = (query?, key?, value?);
+        let fused = Linear {
+            weight: Tensor::cat(&[query.weight, key.weight, value.weight], 0),
+            bias: Tensor::cat(&[query.bias, key.bias, value.bias], 0),
+        };
+        Ok(Layer {
+            query_key_value: fused.pack(self.runtime),
+            attention_output: linear(names.attention_output, width, width)?.pack(self.runtime),
+            attention_norm: self.norm(&self.layer_name(index, names.attention_norm))?,
+            expand: linear(names.expand, width, inner)?.pack(self.runtime),
+            contract: linear(names.contract, inner, width)?.pack(self.runtime),
+            final_norm: self.norm(&self.layer_name(index, names.final_norm))?,
+            heads: self.config.heads.into(),
+        })
+    }
+
+    fn norm(&self, name: &str) -> Result<Norm, Error> {
+        let shape = [self.config.width.into()];
+        let part = |part| self.weights.tensor(&format!("{}{name}.{part}", self.prefix), &shape);
+        Ok(Norm {
+            weight: part("weight")?,
+            bias: part("bias")?,
+            epsilon: self.config.layer_norm_eps,
+        })
+    }
+
+    fn layer_name(&self, index: usize, part: &str) -> String {
+        format!("{}.{index}.{part}", self.config.names().layers)
+    }
+
+    fn weight_name(&self, name: &str) -> String {
+        format!("{}{name}.weight", self.prefix)
+    }
+
+    fn pieces_name(&self) -> String {
+        let choices = self.config.names().pieces;
+        let stored = choices.iter().find(|name| self.weights.contains(&self.weight_name(name)));
+        self.weight_name(stored.unwrap_or(&choices[0]))
+    }
+}
+
+impl Network {
+    /// The input of the first layer, one row a piece.
+    pub fn embed(&self, batch: &Batch) -> Tensor {
+        let device = self.runtime.tch_device();
+        let pieces = self.pieces.gather(&batch.ids).to_kind(Kind::Float).to_device(device);
+        let positions = Tensor::from_slice(&batch.positions).to_device(device);
+        let sum = pieces + self.positions.index_select(0, &positions);
+        self.runtime.cast(&self.embedding_norm.forward(&sum))
+    }
+}
+
+impl Layer {
+    pub fn forward(&self, states: &Tensor, runs: &[Run]) -> Tensor {
+        let attended = self.attend(&self.query_key_value.forward(states), runs);
+        let states =
+            self.attention_norm.forward(&self.attention_output.forward_add(&attended, states));
+        let expanded = self.expand.forward_gelu(&states);
+        self.final_norm.forward(&self.contract.forward_add(&expanded, &states))
+    }
+
+    fn attend(&self, query_key_value: &Tensor, runs: &[Run]) -> Tensor {
+        let rows: Vec<_> = runs.iter().map(|run| run.windows * run.length).collect();
+        let attend_run = |(rows, &Run { windows, length }): (&Tensor, &Run)| {
+            let parts = rows.view([windows, length, 3, self.heads, -1]).permute([2, 0, 3, 1, 4]);
+            let parts = parts.unbind(0);
+            let (query, key, value, mask) = (&parts[0], &parts[1], &parts[2], None::<Tensor>);
+            Tensor::scaled_dot_product_attention(query, key, value, mask, 0.0, false, None, false)
+                .transpose(1, 2)
+                .reshape([windows * length, -1])
+        };
+        let parts = query_key_value.split_with_sizes(rows, 0);
+        Tensor::cat(&parts.iter().zip(runs).map(attend_run).collect::<Vec<_>>(), 0)
+    }
+}
+
+impl Norm {
+    /// The float32 weights serve either precision.
+    fn forward(&self, states: &Tensor) -> Tensor {
+        let (weight, bias) = (Some(&self.weight), Some(&self.bias));
+        states.layer_norm(self.weight.size(), weight, bias, self.epsilon, false)
+    }
+}

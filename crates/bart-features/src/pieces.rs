@@ -1,0 +1,124 @@
+use std::fmt;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use tokenizers::{PreTokenizerWrapper, Tokenizer};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::Error;
+
+/// The longest sentence that is encoded, counting its words and a space after each.
+pub const MAX_SENTENCE_BYTES: usize = 100_000;
+
+/// Cuts words into an encoder's pieces. It is cheap to clone, and any thread can use it.
+#[derive(Clone)]
+pub struct PieceTokenizer {
+    tokenizer: Arc<Tokenizer>,
+    start: u32,
+    end: u32,
+    unknown: u32,
+    /// The ids of all special pieces but the unknown one.
+    reserved: Vec<u32>,
+    pub(crate) vocabulary_hash: u64,
+}
+
+/// A sentence as piece ids, with at least one piece for each word.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Pieces {
+    ids: Vec<u32>,
+    /// Where each word starts in `ids`, and where the last one ends.
+    bounds: Vec<usize>,
+    pub(crate) vocabulary_hash: u64,
+}
+
+impl PieceTokenizer {
+    /// `rows` is how many pieces the encoder has embeddings for.
+    pub(crate) fn read(path: &Path, rows: u32) -> Result<Self, Error> {
+        let unsupported = |problem: String| Error::Unsupported { path: path.into(), problem };
+        let unreadable = |error: tokenizers::Error| unsupported(error.to_string());
+        let mut tokenizer = Tokenizer::from_file(path).map_err(unreadable)?;
+        tokenizer.with_padding(None).with_truncation(None).map_err(unreadable)?;
+        // Despite its name, this makes a `</s>` that a user typed ordinary text.
+        tokenizer.set_encode_special_tokens(true);
+        if let Some(&PreTokenizerWrapper::ByteLevel(bytes)) = tokenizer.get_pre_tokenizer() {
+            tokenizer.with_pre_tokenizer(Some(bytes.add_prefix_space(true)));
+        }
+
+        let vocabulary = tokenizer.get_vocab(true);
+        if vocabulary.values().any(|&id| id >= rows) {
+            return Err(unsupported(format!("it has more than the encoder's {rows} pieces")));
+        }
+        let id = |piece| {
+            vocabulary.get(piece).copied().ok_or_else(|| unsupported(format!("it lacks {piece}")))
+        };
+        let hashes =
+            vocabulary.iter().map(|(piece, &id)| xxh3_64_with_seed(piece.as_bytes(), id.into()));
+        let (start, end, unknown) = (id("<s>")?, id("</s>")?, id("<unk>")?);
+        let added = tokenizer.get_added_tokens_decoder().into_iter();
+        Ok(Self {
+            reserved: added
+                .filter(|(id, piece)| piece.special && *id != unknown)
+                .map(|(id, _)| id)
+                .collect(),
+            vocabulary_hash: hashes.fold(0, u64::wrapping_add),
+            tokenizer: Arc::new(tokenizer),
+            start,
+            end,
+            unknown,
+        })
+    }
+
+    /// Cuts each word as if a space stood before it. A word that has no piece gets the unknown one.
+    pub fn pieces(&self, words: &[impl AsRef<str>]) -> Result<Pieces, Error> {
+        let bytes = words.iter().map(|word| word.as_ref().len() + 1).sum();
+        if bytes > MAX_SENTENCE_BYTES {
+            return Err(Error::SentenceTooLong(bytes));
+        }
+        let (mut ids, mut bounds) = (vec![self.start], vec![1]);
+        for word in words {
+            self.push_word(word.as_ref(), &mut ids)?;
+            if bounds.last() == Some(&ids.len()) {
+                ids.push(self.unknown);
+            }
+            bounds.push(ids.len());
+        }
+        ids.push(self.end);
+        Ok(Pieces { ids, bounds, vocabulary_hash: self.vocabulary_hash })
+    }
+
+    fn push_word(&self, word: &str, ids: &mut Vec<u32>) -> Result<(), Error> {
+        let cut = |text: &str| {
+            let pieces = self.tokenizer.encode_fast(text, false);
+            pieces.map_err(|error| Error::Tokenizer(error.to_string()))
+        };
+        let pieces = cut(word)?;
+        if pieces.get_ids().iter().any(|id| self.reserved.contains(id)) {
+            // SentencePiece models find `</s>` in their own vocabulary, so it is spelled out.
+            for letter in word.split_inclusive(|_| true) {
+                ids.extend(cut(letter)?.get_ids());
+            }
+        } else {
+            ids.extend(pieces.get_ids());
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for PieceTokenizer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PieceTokenizer").finish_non_exhaustive()
+    }
+}
+
+impl Pieces {
+    /// The ids, between those of the sentence's start and end marks.
+    pub fn ids(&self) -> &[u32] {
+        &self.ids
+    }
+
+    /// Each word's range in [`ids`](Self::ids).
+    pub fn words(&self) -> impl ExactSizeIterator<Item = Range<usize>> {
+        self.bounds.windows(2).map(|bounds| bounds[0]..bounds[1])
+    }
+}

@@ -1,0 +1,184 @@
+//! Files from the Hugging Face hub, kept in the cache that its other clients use.
+
+use std::env;
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use sha2::{Digest, Sha256};
+use ureq::tls::{RootCerts, TlsConfig};
+
+use crate::{Error, Progress, Step, Unit};
+
+/// One file of a model at a pinned revision.
+#[derive(Clone, Copy, Debug)]
+pub struct HubFile<'a> {
+    /// The model, such as `facebook/bart-base`.
+    pub repository: &'a str,
+    /// The commit's hash.
+    pub revision: &'a str,
+    /// The file's name.
+    pub name: &'a str,
+    /// What the file must hash to.
+    pub sha256: &'a str,
+}
+
+/// Where downloads come from, and where they are kept.
+pub struct Hub {
+    endpoint: String,
+    cache: PathBuf,
+    token: Option<String>,
+    offline: bool,
+}
+
+impl Hub {
+    /// Follows `HF_ENDPOINT`, `HF_TOKEN`, `HF_HUB_OFFLINE`, `HF_HUB_CACHE` and `HF_HOME`.
+    pub fn from_env() -> Result<Self, Error> {
+        let text = |name| env::var(name).ok().filter(|value| !value.is_empty());
+        let path = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let user_cache =
+            || path("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")));
+        let home = || path("HF_HOME").or_else(|| Some(user_cache()?.join("huggingface")));
+        let is_true = |value: String| ["1", "on", "yes", "true"].contains(&&*value.to_lowercase());
+        Ok(Self {
+            endpoint: text("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into()),
+            cache: path("HF_HUB_CACHE")
+                .or_else(|| Some(home()?.join("hub")))
+                .ok_or(Error::NoCache)?,
+            token: text("HF_TOKEN"),
+            offline: text("HF_HUB_OFFLINE").is_some_and(is_true),
+        })
+    }
+
+    /// The file's path in the cache. The network is used only if it is not there yet.
+    pub fn fetch(&self, file: HubFile<'_>, progress: &Progress) -> Result<PathBuf, Error> {
+        let model = format!("models--{}", file.repository.replace('/', "--"));
+        let folder = self.cache.join(model).join("snapshots").join(file.revision);
+        let path = folder.join(file.name);
+        if !path.is_file() {
+            if self.offline {
+                return Err(Error::Offline { path });
+            }
+            self.download(file, &folder, progress)?;
+        }
+        Ok(path)
+    }
+
+    fn download(&self, file: HubFile<'_>, folder: &Path, progress: &Progress) -> Result<(), Error> {
+        let HubFile { repository, revision, name, sha256 } = file;
+        let url = format!(
+            "{}/{repository}/resolve/{revision}/{name}",
+            self.endpoint.trim_end_matches('/')
+        );
+        let failed = |source| Error::Download { url: url.clone(), source };
+        let body = self.get(&url).map_err(|error| failed(error.into_io()))?;
+        let (task, total) = (format!("downloading {repository}: {name}"), body.content_length());
+
+        fs::create_dir_all(folder).map_err(Error::at(folder))?;
+        // `create_new` gives ordinary permissions, which a cache that users share needs.
+        let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path));
+        let mut draft = draft.map_err(Error::at(folder))?;
+        let (mut body, mut buffer) = (body.into_reader(), vec![0; 1 << 18]);
+        let (mut hash, mut done) = (Sha256::new(), 0);
+        while let count @ 1.. = body.read(&mut buffer).map_err(failed)? {
+            hash.update(&buffer[..count]);
+            draft.write_all(&buffer[..count]).map_err(Error::at(folder))?;
+            done += count as u64;
+            if let Some(total) = total {
+                progress.step(Step { task: &task, done, total, unit: Unit::Bytes });
+            }
+        }
+        let found = hex::encode(hash.finalize());
+        if found != sha256 {
+            return Err(Error::Checksum { url, expected: sha256.into(), found });
+        }
+        draft.as_file().sync_all().map_err(Error::at(folder))?;
+        draft.persist(folder.join(name)).map_err(|failure| Error::at(folder)(failure.error))?;
+        Ok(())
+    }
+
+    fn get(&self, url: &str) -> Result<ureq::Body, ureq::Error> {
+        // The system's roots, so that a network with a private authority works.
+        let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
+        let config = ureq::Agent::config_builder()
+            .tls_config(tls.build())
+            .timeout_connect(Some(Duration::from_secs(20)))
+            .timeout_recv_response(Some(Duration::from_secs(300)));
+        let mut request = config.build().new_agent().get(url);
+        if let Some(token) = &self.token {
+            request = request.header("Authorization", format!("Bearer {}", token.trim()));
+        }
+        Ok(request.call()?.into_body())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::{BufRead, BufReader};
+    use std::net::TcpListener;
+    use std::thread::{self, JoinHandle};
+
+    use super::*;
+
+    const FILE: HubFile<'_> = HubFile {
+        repository: "some/model",
+        revision: "abc",
+        name: "weights.bin",
+        // Of the five bytes `hello`.
+        sha256: "2cf24dba5fb0a30e26e83b2ac5b9e29e1b161e5c1fa7425e73043362938b9824",
+    };
+
+    /// A hub on this machine that answers one request, and then gives back what it was asked.
+    fn hub(cache: &Path, status: &'static str, body: &'static str) -> (Hub, JoinHandle<String>) {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let endpoint = format!("http://{}/", listener.local_addr().unwrap());
+        let server = thread::spawn(move || {
+            let (mut stream, _) = listener.accept().unwrap();
+            let lines = BufReader::new(&stream).lines().map(Result::unwrap);
+            let request: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+            write!(stream, "HTTP/1.1 {status}\r\nContent-Length: 5\r\n\r\n{body}").unwrap();
+            request.join("\n")
+        });
+        (
+            Hub { endpoint, cache: cache.into(), token: Some("secret".into()), offline: false },
+            server,
+        )
+    }
+
+    #[test]
+    fn a_file_is_fetched_once_into_the_standard_cache() {
+        let cache = tempfile::tempdir().unwrap();
+        let (hub, server) = hub(cache.path(), "200 OK", "hello");
+        let path = hub.fetch(FILE, &Progress::default()).unwrap();
+        assert_eq!(path, cache.path().join("models--some--model/snapshots/abc/weights.bin"));
+        assert_eq!(fs::read_to_string(&path).unwrap(), "hello");
+
+        let request = server.join().unwrap();
+        assert!(request.starts_with("GET /some/model/resolve/abc/weights.bin "), "{request}");
+        assert!(request.contains("Bearer secret"));
+        assert_eq!(hub.fetch(FILE, &Progress::default()).unwrap(), path, "the server is gone");
+    }
+
+    #[test]
+    fn a_refused_cut_or_altered_download_leaves_nothing() {
+        for (status, body, expected) in [
+            ("404 Not Found", "nope!", "cannot download"),
+            ("200 OK", "hel", "cannot download"),
+            ("200 OK", "jello", "gave a file with the SHA-256"),
+        ] {
+            let cache = tempfile::tempdir().unwrap();
+            let error = hub(cache.path(), status, body).0.fetch(FILE, &Progress::default());
+            assert!(error.unwrap_err().to_string().contains(expected));
+            let snapshot = cache.path().join("models--some--model/snapshots/abc");
+            assert_eq!(fs::read_dir(snapshot).into_iter().flatten().count(), 0);
+        }
+    }
+
+    #[test]
+    fn offline_asks_nobody() {
+        let cache = tempfile::tempdir().unwrap();
+        let hub = Hub { offline: true, ..hub(cache.path(), "200 OK", "hello").0 };
+        assert!(matches!(hub.fetch(FILE, &Progress::default()), Err(Error::Offline { .. })));
+    }
+}

@@ -1,0 +1,200 @@
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::str::FromStr;
+
+use tch::Kind;
+
+use crate::Error;
+
+/// Where a model runs. It parses from `cpu`, `cuda`, `cuda:N` and `mps`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Device {
+    /// The processor.
+    Cpu,
+    /// The NVIDIA GPU with this index.
+    Cuda(usize),
+    /// The GPU of Apple silicon.
+    Mps,
+}
+
+/// The number format of a model's matrix products. It parses from `f32` and `bf16`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Precision {
+    /// 32-bit floats: the reference arithmetic.
+    F32,
+    /// bfloat16: over twice as fast on a processor that has instructions for it.
+    Bf16,
+}
+
+/// A device that is present, and the precision to use on it.
+///
+/// The default is the first NVIDIA GPU if there is one and else the processor, in bfloat16 if
+/// that is a processor which has it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Runtime {
+    device: Device,
+    precision: Precision,
+}
+
+impl Runtime {
+    /// Takes what is given, and the default for the rest. An absent device is an error.
+    pub fn new(device: Option<Device>, precision: Option<Precision>) -> Result<Self, Error> {
+        let device = device.unwrap_or_else(Device::best);
+        if !device.is_present() {
+            return Err(Error::DeviceAbsent(device));
+        }
+        Ok(Self { device, precision: precision.unwrap_or_else(|| device.best_precision()) })
+    }
+
+    /// The device.
+    pub fn device(self) -> Device {
+        self.device
+    }
+
+    /// The precision.
+    pub fn precision(self) -> Precision {
+        self.precision
+    }
+
+    /// The device, for model authors.
+    pub fn tch_device(self) -> tch::Device {
+        match self.device {
+            Device::Cpu => tch::Device::Cpu,
+            Device::Cuda(index) => tch::Device::Cuda(index),
+            Device::Mps => tch::Device::Mps,
+        }
+    }
+
+    /// The precision, for model authors.
+    pub fn kind(self) -> Kind {
+        match self.precision {
+            Precision::F32 => Kind::Float,
+            Precision::Bf16 => Kind::BFloat16,
+        }
+    }
+
+    /// What `tch` takes to make a tensor of this precision on this device.
+    pub fn options(self) -> (Kind, tch::Device) {
+        (self.kind(), self.tch_device())
+    }
+
+    /// The tensor in this precision on this device. Gradients flow through.
+    pub fn cast(self, tensor: &tch::Tensor) -> tch::Tensor {
+        tensor.to_kind(self.kind()).to_device(self.tch_device())
+    }
+}
+
+impl Default for Runtime {
+    fn default() -> Self {
+        let device = Device::best();
+        Self { device, precision: device.best_precision() }
+    }
+}
+
+impl Device {
+    fn best() -> Self {
+        if Self::Cuda(0).is_present() { Self::Cuda(0) } else { Self::Cpu }
+    }
+
+    fn is_present(self) -> bool {
+        match self {
+            Self::Cpu => true,
+            Self::Cuda(index) => {
+                usize::try_from(tch::Cuda::device_count()).is_ok_and(|n| index < n)
+            }
+            Self::Mps => tch::utils::has_mps(),
+        }
+    }
+
+    pub(crate) fn best_precision(self) -> Precision {
+        #[cfg(target_arch = "x86_64")]
+        if self == Self::Cpu && is_x86_feature_detected!("avx512bf16") {
+            return Precision::Bf16;
+        }
+        Precision::F32
+    }
+}
+
+/// Sets how many threads libtorch computes on, for the whole process. Call it before any model runs.
+///
+/// `None` takes every physical core that the process may use. Left to itself, libtorch ignores a
+/// container's quota.
+pub fn set_threads(threads: Option<NonZeroUsize>) {
+    let allowed = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+    let allowed = i32::try_from(threads.map_or(allowed, |n| n.min(allowed)).get()).unwrap_or(1);
+    tch::set_num_threads(if threads.is_some() {
+        allowed
+    } else {
+        allowed.min(tch::get_num_threads())
+    });
+}
+
+impl FromStr for Device {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let index = name.strip_prefix("cuda:").and_then(|index| index.parse().ok());
+        match (name, index) {
+            ("cpu", _) => Ok(Self::Cpu),
+            ("mps", _) => Ok(Self::Mps),
+            ("cuda", _) => Ok(Self::Cuda(0)),
+            (_, Some(index)) => Ok(Self::Cuda(index)),
+            _ => {
+                Err(Error::UnknownName { expected: "cpu, cuda, cuda:N or mps", found: name.into() })
+            }
+        }
+    }
+}
+
+impl fmt::Display for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Cpu => write!(f, "cpu"),
+            Self::Cuda(index) => write!(f, "cuda:{index}"),
+            Self::Mps => write!(f, "mps"),
+        }
+    }
+}
+
+impl FromStr for Precision {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        match name {
+            "f32" | "float32" => Ok(Self::F32),
+            "bf16" | "bfloat16" => Ok(Self::Bf16),
+            _ => Err(Error::UnknownName { expected: "f32 or bf16", found: name.into() }),
+        }
+    }
+}
+
+impl fmt::Display for Precision {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::F32 => "f32",
+            Self::Bf16 => "bf16",
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_absent_device_is_an_error() {
+        let device = "cuda:99".parse().unwrap();
+        assert!(matches!(Runtime::new(Some(device), None), Err(Error::DeviceAbsent(_))));
+    }
+
+    #[test]
+    fn names_parse_back() {
+        for device in [Device::Cpu, Device::Cuda(3), Device::Mps] {
+            assert_eq!(device.to_string().parse::<Device>().unwrap(), device);
+        }
+        for precision in [Precision::F32, Precision::Bf16] {
+            assert_eq!(precision.to_string().parse::<Precision>().unwrap(), precision);
+        }
+        assert!("cuda:x".parse::<Device>().is_err());
+    }
+}
