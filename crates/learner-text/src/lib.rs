@@ -19,6 +19,7 @@ mod layout;
 mod lexicon;
 mod normalize;
 mod offset;
+mod outline;
 mod reader;
 mod sentence;
 mod shape;

@@ -20,14 +20,13 @@ pub fn normalize(token: &str) -> Cow<'_, str> {
         return token.into();
     }
     let mut plain = String::with_capacity(token.len());
-    // Composing first would turn `¨` and an accent into a letter-less mark that nothing folds.
-    for c in token.nfd().filter(|&c| !is_invisible(c)) {
+    for c in token.chars().filter(|&c| !is_invisible(c)) {
         match spelled_out(c) {
             Some(text) => plain.push_str(text),
             None => plain.push(fold(c)),
         }
     }
-    plain.nfc().collect::<String>().into()
+    if plain.is_ascii() { plain.into() } else { plain.nfc().map(fold).collect() }
 }
 
 /// The ASCII character that `c` stands for, or `c`.

@@ -28,8 +28,13 @@ pub struct SentenceReader<R> {
 
 enum Format {
     /// `end` holds how the input ended, until the sentences before that are out.
-    Raw { splitter: Box<Splitter>, end: Option<Result<(), Error>> },
-    Tokenized { next: LineStart },
+    Raw {
+        splitter: Box<Splitter>,
+        end: Option<Result<(), Error>>,
+    },
+    Tokenized {
+        next: LineStart,
+    },
 }
 
 impl<R: Read> SentenceReader<R> {
@@ -80,7 +85,8 @@ impl<R: Read> Iterator for SentenceReader<R> {
 fn cut_at_spaces(line: Line<'_>, next: &mut LineStart) -> TokenizedSentence {
     let (text, start) = (line.with_ending(), *next);
     let position = |offset: Offset| offset.bytes - start.offset.bytes;
-    let mut at = start.offset.after(&text[..text.len() - text.trim_start_matches('\u{feff}').len()]);
+    let mut at =
+        start.offset.after(&text[..text.len() - text.trim_start_matches('\u{feff}').len()]);
     let mut tokens = Vec::new();
     for piece in text[position(at)..].split_inclusive(|c: char| c.is_ascii_whitespace()) {
         let typed = piece.trim_ascii_end();

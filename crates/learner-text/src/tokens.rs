@@ -25,12 +25,11 @@ impl Tokenizer {
         let run = &self.shape.classes[..];
         let mut done = 0;
         while done < run.len() {
-            for len in next_tokens(run, done).into_iter().filter(|&len| len > 0) {
-                let span = self.shape.span(done, done + len);
-                let typed = &text[span.start.bytes - start.bytes..span.end.bytes - start.bytes];
-                tokens.push(Token::new(typed, span));
-                done += len;
-            }
+            let len = token_len(run, done);
+            let span = self.shape.span(done, done + len);
+            let typed = &text[span.start.bytes - start.bytes..span.end.bytes - start.bytes];
+            tokens.push(Token::new(typed, span));
+            done += len;
         }
         self.shape.span(0, done).end
     }
@@ -43,24 +42,24 @@ fn plain_word(text: &str) -> Option<&str> {
     (rest.chars().next().is_none_or(is_space) && fused_ending(word.as_bytes()) == 0).then_some(word)
 }
 
-/// The length of the token at `at`, and of the ending that was cut from it, or 0.
-fn next_tokens(run: &[u8], at: usize) -> [usize; 2] {
+/// The length of the token at `at`, which is never 0.
+fn token_len(run: &[u8], at: usize) -> usize {
     let rest = &run[at..];
+    let before = run[..at].last().copied();
     if !is_letter_or_digit(rest[0]) {
-        return [mark_len(run, at), 0];
+        return mark_len(rest, before);
     }
     if let Some(len) = link_len(rest).or_else(|| email_len(rest)) {
-        return [len, 0];
+        return len;
     }
     let (word, after) = rest.split_at(word_len(rest));
     match after {
-        [b'.', more @ ..] if !more.starts_with(b".") && takes_stop(word) => [word.len() + 1, 0],
-        [b'%', ..] if word[word.len() - 1].is_ascii_digit() => [word.len() + 1, 0],
-        _ => {
-            let ending = clitic(word).or_else(|| unit(word)).unwrap_or_else(|| fused_ending(word));
-            [word.len() - ending, ending]
-        }
+        [b'.', b'.', ..] => {}
+        [b'.', ..] if takes_stop(word, before) => return word.len() + 1,
+        [b'%', ..] if word[word.len() - 1].is_ascii_digit() => return word.len() + 1,
+        _ => {}
     }
+    word.len() - clitic(word).or_else(|| unit(word)).unwrap_or_else(|| fused_ending(word))
 }
 
 fn count(classes: &[u8], test: impl Fn(u8) -> bool) -> usize {
@@ -68,19 +67,20 @@ fn count(classes: &[u8], test: impl Fn(u8) -> bool) -> usize {
 }
 
 /// The length of a token that starts with neither a letter nor a digit.
-fn mark_len(run: &[u8], at: usize) -> usize {
-    let rest = &run[at..];
+fn mark_len(rest: &[u8], before: Option<u8>) -> usize {
     let word = &rest[1..][..count(&rest[1..], is_letter_or_digit)];
     match *rest {
+        [b'.' | b'-', b'0'..=b'9', ..] if before.is_none() => 1 + word_len(&rest[1..]),
         [mark @ (b'.' | b'-' | b'_' | b'*' | b'=' | b'~' | b'^' | HIRAGANA | KATAKANA), ..] => {
             count(rest, |class| class == mark)
         }
         [b'\'', b'\'', ..] => 2,
+        [b'\'', ..] if matches!(word, b"cause" | b"em") && before.is_none() => word.len() + 1,
         [b'\'', ..] if is_clitic(word) && rest.get(word.len() + 1) != Some(&b'\'') => {
             word.len() + 1
         }
-        [b':' | b';', b')' | b'(' | b'D' | b'P'] if at == 0 => 2,
-        [b':' | b';', b'-', b')' | b'(' | b'D' | b'P'] if at == 0 => 3,
+        [b':' | b';', b')' | b'(' | b'D' | b'P'] => 2,
+        [b':' | b';', b'-', b')' | b'(' | b'D' | b'P'] => 3,
         _ => 1,
     }
 }
@@ -89,7 +89,8 @@ fn mark_len(run: &[u8], at: usize) -> usize {
 fn link_len(rest: &[u8]) -> Option<usize> {
     let name = count(rest, is_letter);
     let (scheme, after) = rest.split_at(name);
-    if !(after.starts_with(b"://") || scheme.eq_ignore_ascii_case(b"www") && after.starts_with(b"."))
+    if !(after.starts_with(b"://")
+        || scheme.eq_ignore_ascii_case(b"www") && after.starts_with(b"."))
     {
         return None;
     }
@@ -112,7 +113,7 @@ fn email_len(rest: &[u8]) -> Option<usize> {
     const LONGEST_NAME: usize = 64;
     let in_name = |class| is_letter_or_digit(class) || b"._-+".contains(&class);
     let name = count(&rest[..rest.len().min(LONGEST_NAME)], in_name);
-    let host = rest[name..].strip_prefix(b"@")?;
+    let host = rest[name..].strip_prefix(b"@").filter(|host| !host.starts_with(b"."))?;
     let last = host[..count(host, in_name)].iter().rposition(|&class| is_letter_or_digit(class))?;
     Some(name + 1 + last + 1)
 }
@@ -151,9 +152,13 @@ fn joins(before: &[u8], mark: u8, after: &[u8]) -> bool {
 }
 
 /// Whether a full stop after `word` belongs to it.
-fn takes_stop(word: &[u8]) -> bool {
-    let initials = word.split(|&class| class == b'.').all(|part| matches!(part, [c] if is_letter(*c)));
-    initials || abbreviation(word).is_some()
+fn takes_stop(word: &[u8], before: Option<u8>) -> bool {
+    if let &[letter] = word {
+        let ends_word = before.is_some_and(|class| is_letter_or_digit(class) || class == b'/');
+        return (is_upper(letter) || letter.is_ascii_lowercase()) && !ends_word;
+    }
+    let is_initial = |part: &[u8]| matches!(*part, [letter] if is_letter(letter));
+    word.split(|&class| class == b'.').all(is_initial) || abbreviation(word).is_some()
 }
 
 fn is_clitic(letters: &[u8]) -> bool {
@@ -164,6 +169,8 @@ fn is_clitic(letters: &[u8]) -> bool {
 fn clitic(word: &[u8]) -> Option<usize> {
     let apostrophe = word.iter().rposition(|&class| class == b'\'')?;
     match word.split_at(apostrophe) {
+        // The corpora never cut these two, so a model has seen them only whole.
+        (b"haven" | b"hasn" | b"Haven" | b"Hasn", b"'t") => None,
         ([.., letter, b'n' | b'N'], [_, b't' | b'T']) if is_letter(*letter) => Some(3),
         (_, ending) => is_clitic(&ending[1..]).then_some(ending.len()),
     }
@@ -173,7 +180,10 @@ fn clitic(word: &[u8]) -> Option<usize> {
 fn unit(word: &[u8]) -> Option<usize> {
     let number = count(word, |class| class.is_ascii_digit() || b".,".contains(&class));
     let unit = &word[number..];
-    let known = matches!(unit, b"am" | b"pm" | b"km" | b"m" | b"cm" | b"mm" | b"kg" | b"g" | b"mph");
+    let known = matches!(
+        unit,
+        b"am" | b"pm" | b"a.m" | b"p.m" | b"km" | b"m" | b"cm" | b"mm" | b"kg" | b"g" | b"mph"
+    );
     (number > 0 && known).then_some(unit.len())
 }
 
@@ -187,7 +197,7 @@ fn fused_ending(word: &[u8]) -> usize {
         b"dont" | b"doesnt" | b"didnt" | b"cant" | b"couldnt" | b"wont" | b"wouldnt"
         | b"shouldnt" | b"isnt" | b"arent" | b"wasnt" | b"werent" | b"hadnt" | b"aint" | b"ive"
         | b"youre" | b"theyre" | b"gonna" | b"gotta" => 2,
-        b"im" | b"thats" | b"whats" => 1,
+        b"im" | b"hes" | b"shes" | b"thats" | b"whats" => 1,
         _ => 0,
     })
 }

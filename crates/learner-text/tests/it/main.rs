@@ -1,3 +1,8 @@
 //! The crate through its public interface.
 
+mod agreement;
 mod corpus;
+mod examples;
+mod offsets;
+mod reader;
+mod saving;
