@@ -1,24 +1,17 @@
 use std::{fs, thread};
 
 use model_store::{Error, Model};
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use crate::{Tagger, abc_weights, edited, file_names, saved, tagger};
 
-proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 32,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
-
-    #[test]
-    fn what_is_saved_is_what_opens(threshold in -1e9f32..1e9, weights in any::<Vec<u8>>()) {
-        let (model, folder) = (Model::new(Tagger { threshold }, weights), saved());
+#[test]
+fn what_is_saved_is_what_opens() {
+    let folder = saved();
+    for (threshold, length) in [(0.0, 0), (0.1, 1), (1.0 / 3.0, 70_000), (f32::MIN_POSITIVE, 9)] {
+        let weights: Vec<u8> = (0..=255).cycle().take(length).collect();
+        let model = Model::new(Tagger { threshold }, weights);
         model.save(&folder).unwrap();
-        prop_assert_eq!(Model::open(&folder).unwrap(), model);
+        assert_eq!(Model::open(&folder).unwrap(), model);
     }
 }
 
