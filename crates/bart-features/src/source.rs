@@ -58,7 +58,7 @@ impl PinnedEncoder {
         Self {
             name: "FacebookAI/roberta-large",
             revision: "722cf37b1afa9454edce342e7895e588b6ff1d59",
-            fingerprint: "FP2",
+            fingerprint: "550464974fb262fb",
             sha256: [
                 "82ba49810e6441735e696033ac2512ee09da555507b2917ac3865b202d592cc3",
                 BYTE_LEVEL_TOKENIZER,
