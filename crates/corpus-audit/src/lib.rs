@@ -44,7 +44,7 @@ pub use digest::FileHash;
 pub use error::Error;
 pub use manifest::{Manifest, PartitionSummary};
 pub use near::{NearDuplicate, Similarity, near_duplicates};
-pub use origins::{assign_documents, assign_groups};
+pub use origins::{assign_documents, assign_groups, read_groups};
 pub use partition::{Partition, check_disjoint};
 pub use protocol::{Corpora, Dev, NearDuplicates, Protocol, TestOverlap};
 pub use release::Release;

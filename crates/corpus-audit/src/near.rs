@@ -5,6 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use learner_text::Corpus;
+use rayon::prelude::*;
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -108,47 +109,55 @@ pub(crate) struct Sketch {
 
 impl Sketch {
     pub(crate) fn new(corpus: &Corpus, at_least: Similarity) -> Self {
-        let grams: Vec<_> = letters_of(corpus.entries()).map(|letters| grams(&letters)).collect();
+        let grams: Vec<_> =
+            corpus.entries().par_iter().map(|one| grams(&letters_of(one))).collect();
         let hashes = BANDS * at_least.hashes_in_a_band();
         let multipliers: Vec<_> = (0..hashes as u64).map(|n| hash(&n.to_le_bytes()) | 1).collect();
-        let mut bands = vec![Vec::with_capacity(grams.len()); BANDS];
-        let mut least = vec![0; hashes];
-        for (index, grams) in grams.iter().enumerate().filter(|(_, grams)| !grams.is_empty()) {
-            // Signed, because every x86-64 processor compares signed lanes at once.
-            least.fill(i32::MAX);
-            for gram in grams {
-                for (least, multiplier) in least.iter_mut().zip(&multipliers) {
-                    *least = gram.wrapping_mul(*multiplier).cast_signed().min(*least);
-                }
-            }
-            for (band, least) in bands.iter_mut().zip(least.chunks(hashes / BANDS)) {
-                let mix = |key: u32, one: &i32| {
-                    (key.rotate_left(13) ^ one.cast_unsigned()).wrapping_mul(0x9e37_79b1)
-                };
-                band.push((least.iter().fold(0, mix), index));
-            }
-        }
-        bands.iter_mut().for_each(|band| band.sort_unstable());
+        let keys: Vec<_> = grams.par_iter().map(|grams| band_keys(grams, &multipliers)).collect();
+        let band = |band: usize| {
+            let lettered = (0..grams.len()).filter(|&index| !grams[index].is_empty());
+            let mut band: Vec<_> = lettered.map(|index| (keys[index][band], index)).collect();
+            band.sort_unstable();
+            band
+        };
+        let bands = (0..BANDS).into_par_iter().map(band).collect();
         Self { at_least, grams, bands }
     }
 
     pub(crate) fn find_in(&self, others: &Self) -> Vec<NearDuplicate> {
         let mut found = vec![None; self.grams.len()];
         for (ours, theirs) in self.bands.iter().zip(&others.bands) {
-            for &(key, sentence) in ours {
-                found[sentence] = found[sentence].or_else(|| {
-                    let from = &theirs[theirs.partition_point(|&(other, _)| other < key)..];
-                    let met = from.iter().take_while(|&&(other, _)| other == key);
-                    met.take(TRIED_IN_A_BAND).find_map(|&(_, other)| {
-                        let similarity = jaccard(&self.grams[sentence], &others.grams[other]);
-                        let pair = NearDuplicate { sentence, other, similarity };
-                        (similarity >= self.at_least.get()).then_some(pair)
-                    })
-                });
+            let open = ours.par_iter().filter(|&&(_, sentence)| found[sentence].is_none());
+            let search = |&(key, sentence): &(u32, usize)| {
+                let from = &theirs[theirs.partition_point(|&(other, _)| other < key)..];
+                let met = from.iter().take_while(|&&(other, _)| other == key);
+                met.take(TRIED_IN_A_BAND).find_map(|&(_, other)| {
+                    let similarity = jaccard(&self.grams[sentence], &others.grams[other]);
+                    let pair = NearDuplicate { sentence, other, similarity };
+                    (similarity >= self.at_least.get()).then_some(pair)
+                })
+            };
+            for pair in open.filter_map(search).collect::<Vec<_>>() {
+                found[pair.sentence] = Some(pair);
             }
         }
         found.into_iter().flatten().collect()
     }
+}
+
+/// The least value of each hash function over the grams, mixed band by band.
+fn band_keys(grams: &[u32], multipliers: &[u32]) -> [u32; BANDS] {
+    // Signed, because every x86-64 processor compares signed lanes at once.
+    let mut least = vec![i32::MAX; multipliers.len()];
+    for gram in grams {
+        for (least, multiplier) in least.iter_mut().zip(multipliers) {
+            *least = gram.wrapping_mul(*multiplier).cast_signed().min(*least);
+        }
+    }
+    let mix =
+        |key: u32, one: &i32| (key.rotate_left(13) ^ one.cast_unsigned()).wrapping_mul(0x9e37_79b1);
+    let size = least.len() / BANDS;
+    std::array::from_fn(|band| least[band * size..][..size].iter().fold(0, mix))
 }
 
 fn hash(bytes: &[u8]) -> u32 {
@@ -159,8 +168,8 @@ fn hash(bytes: &[u8]) -> u32 {
 fn grams(letters: &str) -> Vec<u32> {
     let starts = letters.char_indices().map(|(at, _)| at);
     let ends = starts.clone().skip(GRAM).chain([letters.len()]);
-    let mut grams: Vec<_> =
-        starts.zip(ends).map(|(start, end)| hash(&letters.as_bytes()[start..end])).collect();
+    let mut grams = Vec::with_capacity(letters.len());
+    grams.extend(starts.zip(ends).map(|(start, end)| hash(&letters.as_bytes()[start..end])));
     grams.sort_unstable();
     grams.dedup();
     grams

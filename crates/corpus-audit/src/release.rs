@@ -6,8 +6,7 @@ use learner_text::{BeaDocument, Corpus, CorpusFormat};
 use text_input::Lines;
 
 use crate::digest::Hashing;
-use crate::origins::read_groups;
-use crate::{Error, FileHash, Partition, assign_documents, assign_groups};
+use crate::{Error, FileHash, Partition, assign_documents, assign_groups, read_groups};
 
 /// The files of one released partition, gathered in any order. A file's name says what it holds.
 ///

@@ -20,7 +20,7 @@ use crate::source::{letters, letters_of};
 /// On an error the corpus is unchanged.
 pub fn assign_documents(corpus: &mut Corpus, documents: &[BeaDocument]) -> Result<(), Error> {
     let texts: Vec<_> = documents.iter().map(|document| letters(&document.text)).collect();
-    let sentences: Vec<_> = letters_of(corpus.entries()).collect();
+    let sentences: Vec<_> = corpus.entries().iter().map(letters_of).collect();
     let (lettered, sentences): (Vec<usize>, Vec<&str>) = sentences
         .iter()
         .map(String::as_str)
@@ -57,8 +57,8 @@ pub fn assign_groups(corpus: &mut Corpus, groups: &[impl AsRef<str>]) -> Result<
     Ok(())
 }
 
-/// The name on each line that is not blank.
-pub(crate) fn read_groups(mut lines: Lines<impl Read>) -> Result<Vec<String>, Error> {
+/// Reads a list of groups: the name on each line that is not blank.
+pub fn read_groups(mut lines: Lines<impl Read>) -> Result<Vec<String>, Error> {
     let mut groups = Vec::new();
     while let Some(line) = lines.next_line()? {
         groups.extend(Some(line.text().trim()).filter(|name| !name.is_empty()).map(String::from));
