@@ -21,9 +21,9 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
-import datasketch  # type: ignore[import-untyped]
+import datasketch
 import rensa
-from sklearn.feature_extraction.text import CountVectorizer  # type: ignore[import-untyped]
+from sklearn.feature_extraction.text import CountVectorizer
 
 Grams = list[set[str]]
 SIMILARITY, HASHES, BANDS = 0.7, 160, 32
