@@ -40,15 +40,11 @@ impl<R: Read> M2Reader<R> {
             let text = line.text().trim_ascii();
             let finished = match text.split_once([' ', '\t']).unwrap_or((text, "")) {
                 ("", _) => self.open.take(),
-                ("S", source) => {
-                    let mut sentence = Sentence::new(source.split_ascii_whitespace());
-                    sentence.location = Some(line.location());
-                    self.open.replace(sentence)
-                }
+                ("S", source) => self.open.replace(Sentence::from_source(source, line.location())),
                 ("A", fields) => {
                     let orphan = || line.malformed("an `S` line before this edit", text);
                     let sentence = self.open.as_mut().ok_or_else(orphan)?;
-                    let words = sentence.tokens().len();
+                    let words = sentence.word_count();
                     sentence.push(parse_edit(fields, line)?).map_err(|_| {
                         line.malformed(format!("a span with 0 ≤ start ≤ end ≤ {words}"), text)
                     })?;

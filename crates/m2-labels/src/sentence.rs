@@ -1,3 +1,5 @@
+use std::sync::OnceLock;
+
 use crate::{Annotator, Edit, Error, Labels, Location};
 
 /// A tokenised sentence with its annotators' edits, each of which lies inside it.
@@ -15,7 +17,10 @@ use crate::{Annotator, Edit, Error, Labels, Location};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Sentence {
-    tokens: Vec<String>,
+    /// The `S` line, which is split only on demand: that is most of the cost of reading M2.
+    source: Option<Box<str>>,
+    tokens: OnceLock<Vec<String>>,
+    word_count: usize,
     edits: Vec<Edit>,
     pub(crate) location: Option<Location>,
 }
@@ -23,13 +28,25 @@ pub struct Sentence {
 impl Sentence {
     /// A sentence that nobody has annotated yet.
     pub fn new(tokens: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        let tokens = tokens.into_iter().map(Into::into).collect();
-        Self { tokens, edits: Vec::new(), location: None }
+        let tokens: Vec<String> = tokens.into_iter().map(Into::into).collect();
+        let word_count = tokens.len();
+        Self { source: None, tokens: tokens.into(), word_count, edits: Vec::new(), location: None }
+    }
+
+    /// The sentence of an `S` line.
+    pub(crate) fn from_source(source: &str, location: Location) -> Self {
+        Self {
+            source: Some(source.into()),
+            tokens: OnceLock::new(),
+            word_count: count_words(source.as_bytes()),
+            edits: Vec::new(),
+            location: Some(location),
+        }
     }
 
     /// Adds an edit, unless its span is reversed or runs past the end.
     pub fn push(&mut self, edit: Edit) -> Result<(), Error> {
-        let words = self.tokens.len();
+        let words = self.word_count;
         match edit.span() {
             Some(span) if span.start > span.end || span.end > words => {
                 Err(Error::Span { span, words })
@@ -43,7 +60,22 @@ impl Sentence {
 
     /// The source words.
     pub fn tokens(&self) -> &[String] {
-        &self.tokens
+        self.tokens.get_or_init(|| {
+            let source = self.source.as_deref().unwrap_or_default();
+            let mut tokens = Vec::with_capacity(self.word_count);
+            tokens.extend(source.split_ascii_whitespace().map(str::to_owned));
+            tokens
+        })
+    }
+
+    /// How many source words there are.
+    pub fn word_count(&self) -> usize {
+        self.word_count
+    }
+
+    /// Whether both have the same source words. It is quicker than comparing their tokens.
+    pub fn has_same_tokens(&self, other: &Self) -> bool {
+        self.source.is_some() && self.source == other.source || self.tokens() == other.tokens()
     }
 
     /// Every annotator's edits in the order given, `noop`s included.
@@ -68,7 +100,7 @@ impl Sentence {
 
     /// The union of the positions that the annotator's edits mark.
     pub fn labels(&self, annotator: Annotator) -> Labels {
-        let mut labels = Labels::from_fn(self.tokens.len(), |_| false);
+        let mut labels = Labels::from_fn(self.word_count, |_| false);
         for position in self.edits_by(annotator).flat_map(Edit::positions) {
             labels[position] = true;
         }
@@ -89,19 +121,41 @@ impl Sentence {
             if span.start < done {
                 return Err(Error::Overlap { location: edit.location().cloned(), span });
             }
-            words.extend(self.tokens[done..span.start].iter().map(String::as_str));
+            words.extend(self.tokens()[done..span.start].iter().map(String::as_str));
             words.extend(correction.split_ascii_whitespace());
             done = span.end;
         }
-        words.extend(self.tokens[done..].iter().map(String::as_str));
+        words.extend(self.tokens()[done..].iter().map(String::as_str));
         Ok(words)
     }
 }
 
+/// Counts the words of one line. It has no branch and sums in bytes, so that it is vectorised.
+fn count_words(line: &[u8]) -> usize {
+    let blank = |byte: u8| u8::from(byte == b' ') + u8::from(byte == b'\t') + u8::from(byte == 0xc);
+    let Some((&first, rest)) = line.split_first() else { return 0 };
+    let starts = line.chunks(256).zip(rest.chunks(256)).map(|(before, bytes)| {
+        before.iter().zip(bytes).map(|(&before, &byte)| blank(before) & !blank(byte)).sum::<u8>()
+    });
+    starts.chain([1 - blank(first)]).map(usize::from).sum()
+}
+
 impl PartialEq for Sentence {
     fn eq(&self, other: &Self) -> bool {
-        self.tokens == other.tokens && self.edits == other.edits
+        self.has_same_tokens(other) && self.edits == other.edits
     }
 }
 
 impl Eq for Sentence {}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn counting_words_agrees_with_splitting() {
+        let line = "a b  café\tc\u{c}d\u{a0}e ".repeat(30) + &"a ".repeat(300);
+        for (start, _) in line.char_indices().chain([(line.len(), ' ')]) {
+            let words = line[start..].split_ascii_whitespace().count();
+            assert_eq!(super::count_words(&line.as_bytes()[start..]), words);
+        }
+    }
+}
