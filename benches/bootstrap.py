@@ -60,7 +60,7 @@ def ours(counts: Ints) -> list[list[float]]:
     """Seconds and the interval's ends, on one thread and on all."""
     table = io.StringIO()
     np.savetxt(table, counts, fmt="%d")
-    command = "cargo bench --quiet -p ged-metrics --bench bootstrap -- --stdin".split()
+    command = ["cargo", "bench", "-qp", "ged-metrics", "--bench", "bootstrap", "--", "--stdin"]
     output = subprocess.check_output(command, input=table.getvalue(), text=True)
     return [[float(field) for field in line.split()] for line in output.splitlines()]
 
@@ -76,7 +76,10 @@ def main() -> None:
             run = partial(interval, counts, total)
             low, high = run()
             best = min(timeit.repeat(run, number=1, repeat=9 if groups < 1000 else 3))
-            print(f"  NumPy {total.__name__:7} {best * 1e3:8.2f} ms  [{low:+.4f}, {high:+.4f}]", end="")
+            print(
+                f"  NumPy {total.__name__:7} {best * 1e3:8.2f} ms  [{low:+.4f}, {high:+.4f}]",
+                end="",
+            )
             print(f"  {best / every:.1f}x; one thread: {best / one:.1f}x")
 
 

@@ -54,8 +54,9 @@ impl<'a> Decisions<'a> {
             View::Gap if span.is_empty() => Counts::from_pairs([(true, self.gaps[span.start])]),
             View::Gap => Counts::default(),
             View::Folded => {
-                let marked = self.folded().skip(span.start).take(words.len().max(1));
-                Counts::from_pairs(marked.map(against_gold))
+                let rest =
+                    Self { words: &self.words[span.start..], gaps: &self.gaps[span.start..] };
+                Counts::from_pairs(rest.folded().take(words.len().max(1)).map(against_gold))
             }
         })
     }
