@@ -5,7 +5,7 @@ use std::io::{Cursor, Read};
 use std::ops::Range;
 use std::path::Path;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, bail};
 use m2_labels::{Annotator, Edit, FoldedSentence, Location, M2Reader, Sentence, TsvReader};
 use serde::Deserialize;
 use text_input::{Line, Lines};
@@ -76,7 +76,7 @@ impl Sentences {
         reference: &Self,
         args: &Args,
     ) -> anyhow::Result<Sentence> {
-        let next = match (gold.sentence.tokens().is_empty(), self.kind) {
+        let next = match (gold.sentence.word_count() == 0, self.kind) {
             (true, Kind::Tsv) => return Ok(Sentence::new([""; 0])),
             (true, _) => self.next()?,
             (false, _) => self.next_that_counts(reference)?,
@@ -86,27 +86,31 @@ impl Sentences {
             let (at, text) = (&gold.location, excerpt(gold.sentence.tokens(), 0));
             bail!("{name} has too few sentences: it lacks sentence {number}\n  {at}: {text}");
         };
-        if args.ignore_sources || sentence.tokens() == gold.sentence.tokens() {
+        if args.ignore_sources || sentence.has_same_tokens(&gold.sentence) {
             return Ok(sentence);
         }
         let (found, expected) = (sentence.tokens(), gold.sentence.tokens());
         // M2 has a no-break space where TSV and JSON have a space inside a token.
         let same = |(a, b): &(&String, &String)| a.split_whitespace().eq(b.split_whitespace());
         let shared = found.iter().zip(expected).take_while(same).count();
+        if shared == found.len().max(expected.len()) {
+            return Ok(sentence);
+        }
         let advice = match self.kind {
             Kind::Flags => "\nrun `ged check --tokenized` on the reference's sentences",
             _ => "",
         };
-        ensure!(
-            shared == found.len().max(expected.len()),
-            "sentence {} differs from the reference at token {}\n  {location}: {}\n  {}: {}{advice}",
+        bail!(
+            "sentence {} differs from the reference at token {}: expected {}, found {}\n  \
+             {location}: {}\n  {}: {}{advice}",
             reference.read,
             shared + 1,
+            spelled_out(expected.get(shared)),
+            spelled_out(found.get(shared)),
             excerpt(found, shared),
             gold.location,
             excerpt(expected, shared),
-        );
-        Ok(sentence)
+        )
     }
 
     /// Checks that this system ends where the reference did.
@@ -124,7 +128,7 @@ impl Sentences {
         let strict = self.kind == Kind::M2 && reference.kind == Kind::M2;
         loop {
             match self.next()? {
-                Some(next) if !strict && next.sentence.tokens().is_empty() => {}
+                Some(next) if !strict && next.sentence.word_count() == 0 => {}
                 next => return Ok(next),
             }
         }
@@ -222,6 +226,12 @@ fn parse_flagged(line: Line<'_>) -> anyhow::Result<Sentence> {
         FlagKind::Gap => index..index,
     });
     Ok(marked(tokens.into_iter().map(|token| token.text), spans)?)
+}
+
+/// A token with its combining and invisible characters escaped, since two may look alike.
+fn spelled_out(token: Option<&String>) -> String {
+    let quote = |token: &String| format!("{:?}", token.chars().take(40).collect::<String>());
+    token.map_or_else(|| "the end".to_owned(), quote)
 }
 
 /// A sentence around one of its tokens, short enough for a message.
