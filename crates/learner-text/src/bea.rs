@@ -9,6 +9,8 @@ use serde::Deserialize;
 use serde_json::Value;
 use text_input::{Error, Line, Lines};
 
+use crate::Origin;
+
 /// One essay or answer, as its writer typed it.
 ///
 /// ```
@@ -31,6 +33,8 @@ pub struct BeaDocument {
     pub cefr: Option<String>,
     /// The raw text.
     pub text: String,
+    /// Everyone who read the text, including those who found nothing to change.
+    pub annotators: Vec<Annotator>,
     /// Every annotator's edits, as the file has them.
     pub edits: Vec<CharacterEdit>,
     /// The document's line.
@@ -72,6 +76,11 @@ impl BeaDocument {
         self.userid.as_deref().unwrap_or(&self.id)
     }
 
+    /// What the document's sentences share. It is named by its line, since FCE repeats an `id`.
+    pub fn origin(&self) -> Origin {
+        Origin { document: Some(self.location.to_string().into()), group: self.group().into() }
+    }
+
     fn parse(line: Line<'_>) -> Result<Self, Error> {
         let raw: RawDocument = serde_json::from_str(line.text()).map_err(|error| {
             let reason = error.to_string().replace("at line 1 column", "at column");
@@ -79,14 +88,16 @@ impl BeaDocument {
             line.malformed(format!("one document as a JSON object a line ({reason})"), line.text())
         })?;
         let length = raw.text.chars().count();
-        let mut edits = Vec::new();
+        let (mut annotators, mut edits) = (Vec::new(), Vec::new());
         for (annotator, raw_edits) in raw.edits.unwrap_or_default() {
+            let annotator = Annotator(annotator);
+            annotators.push(annotator);
             for RawEdit(start, end, correction, error_type) in raw_edits {
                 if start > end || end > length {
                     let expected = format!("an edit with 0 ≤ start ≤ end ≤ {length}");
                     return Err(line.malformed(expected, &format!("{start}, {end}")));
                 }
-                let (annotator, characters) = (Annotator(annotator), start..end);
+                let characters = start..end;
                 edits.push(CharacterEdit { annotator, characters, correction, error_type });
             }
         }
@@ -96,6 +107,7 @@ impl BeaDocument {
             userid: identifier(raw.userid, line)?,
             cefr: raw.cefr,
             text: raw.text,
+            annotators,
             edits,
             location: line.location(),
         })

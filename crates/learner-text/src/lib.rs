@@ -35,6 +35,7 @@ pub use splitter::{MAX_SENTENCE_TOKENS, split};
 
 mod bea;
 mod corpus;
+mod token_edits;
 
 pub use bea::{BeaDocument, CharacterEdit};
 pub use corpus::{Annotation, Corpus, CorpusError, CorpusFormat, Entry, Gold, Labelled, Origin};

@@ -3,11 +3,20 @@ use std::sync::Arc;
 use m2_labels::{Annotator, Edit, FoldedSentence, Location, Sentence};
 
 /// One sentence of a [`Corpus`](crate::Corpus).
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Entry {
     pub(super) annotation: Annotation,
     pub(super) origin: Option<Origin>,
+    pub(super) location: Option<Location>,
 }
+
+impl PartialEq for Entry {
+    fn eq(&self, other: &Self) -> bool {
+        self.annotation == other.annotation && self.origin == other.origin
+    }
+}
+
+impl Eq for Entry {}
 
 /// A sentence with what its file says about it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,6 +37,14 @@ pub struct Origin {
 }
 
 impl Entry {
+    pub(super) fn new(annotation: Annotation) -> Self {
+        let location = match &annotation {
+            Annotation::Edits(sentence) => sentence.location().cloned(),
+            Annotation::Folded(sentence) => sentence.location().cloned(),
+        };
+        Self { annotation, origin: None, location }
+    }
+
     /// The source words.
     pub fn tokens(&self) -> &[String] {
         match &self.annotation {
@@ -36,12 +53,9 @@ impl Entry {
         }
     }
 
-    /// The sentence's first line, if it was read from a file.
+    /// The sentence's first line, or in BEA JSON its document's, if it was read from a file.
     pub fn location(&self) -> Option<&Location> {
-        match &self.annotation {
-            Annotation::Edits(sentence) => sentence.location(),
-            Annotation::Folded(sentence) => sentence.location(),
-        }
+        self.location.as_ref()
     }
 
     /// The name of the sentence's file, if it was read from one.

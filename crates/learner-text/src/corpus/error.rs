@@ -9,10 +9,10 @@ pub enum CorpusError {
     /// A file could not be read, or one of its lines is malformed.
     #[error(transparent)]
     Read(#[from] m2_labels::Error),
-    /// Files of different formats cannot be joined, because their labels mean different things.
+    /// Token TSV cannot be joined with files of edits, because their labels mean different things.
     #[error(
         "{name}: expected {expected} like the files before it, found {found}; \
-         token TSV has no gap labels, so it cannot be joined with M2"
+         token TSV has no gap labels, so it cannot be joined with M2 or BEA JSON"
     )]
     MixedFormats {
         /// The first file in the other format.

@@ -9,13 +9,16 @@ pub enum CorpusFormat {
     M2,
     /// A token and its folded label on each line, as MultiGED has it.
     Tsv,
+    /// A [document](crate::BeaDocument) of raw text with its edits on each line.
+    BeaJson,
 }
 
 impl CorpusFormat {
-    /// Token TSV for a name that ends in `.tsv`, in either case, and M2 for any other.
+    /// Token TSV for `.tsv`, BEA JSON for `.json` and `.jsonl`, in either case, and else M2.
     pub fn of(path: impl AsRef<Path>) -> Self {
-        match path.as_ref().extension() {
-            Some(extension) if extension.eq_ignore_ascii_case(Self::Tsv.extension()) => Self::Tsv,
+        match path.as_ref().extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("tsv") => Self::Tsv,
+            Some("json" | "jsonl") => Self::BeaJson,
             _ => Self::M2,
         }
     }
@@ -25,7 +28,13 @@ impl CorpusFormat {
         match self {
             Self::M2 => "m2",
             Self::Tsv => "tsv",
+            Self::BeaJson => "json",
         }
+    }
+
+    /// The format that holds this one's sentences once they are tokenised.
+    pub(super) fn tokenized(self) -> Self {
+        if self == Self::BeaJson { Self::M2 } else { self }
     }
 }
 
@@ -34,6 +43,7 @@ impl fmt::Display for CorpusFormat {
         f.write_str(match self {
             Self::M2 => "M2",
             Self::Tsv => "token TSV",
+            Self::BeaJson => "BEA JSON",
         })
     }
 }

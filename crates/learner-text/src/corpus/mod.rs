@@ -12,12 +12,14 @@ use std::path::Path;
 use m2_labels::{Annotator, FoldedSentence, M2Reader, M2Writer, Sentence, TsvReader, TsvWriter};
 use text_input::Lines;
 
+use crate::BeaDocument;
+
 pub use entry::{Annotation, Entry, Origin};
 pub use error::CorpusError;
 pub use format::CorpusFormat;
 pub use labelled::{Gold, Labelled};
 
-/// Annotated sentences of one format, in the order read, from one file or several.
+/// Annotated sentences, in the order read, from one file or several.
 ///
 /// Two corpora are equal when their sentences are, wherever they were read.
 ///
@@ -47,7 +49,7 @@ impl Corpus {
         Self::from_lines(Lines::from_path(&path)?, CorpusFormat::of(&path))
     }
 
-    /// Reads several files of one format and joins them in the order given.
+    /// Reads several files and [joins](Self::append) them in the order given.
     pub fn from_paths(
         paths: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> Result<Self, CorpusError> {
@@ -63,14 +65,28 @@ impl Corpus {
         Ok(match format {
             CorpusFormat::M2 => M2Reader::from_lines(lines).collect::<Result<_, _>>()?,
             CorpusFormat::Tsv => TsvReader::from_lines(lines).collect::<Result<_, _>>()?,
+            CorpusFormat::BeaJson => Self::from_documents(&BeaDocument::read_lines(lines)?),
         })
     }
 
-    /// Adds another corpus's sentences at the end. Unless one is empty, their formats must agree.
+    /// The [sentences](BeaDocument::sentences) of each document, with their origin.
+    pub fn from_documents(documents: &[BeaDocument]) -> Self {
+        let entries = documents.iter().flat_map(|document| {
+            let origin = document.origin();
+            document.sentences().into_iter().map(move |sentence| Entry {
+                annotation: Annotation::Edits(sentence),
+                origin: Some(origin.clone()),
+                location: Some(document.location.clone()),
+            })
+        });
+        Self::new(CorpusFormat::BeaJson, entries)
+    }
+
+    /// Adds another corpus's sentences at the end. Token TSV joins only with token TSV.
     pub fn append(&mut self, other: Self) -> Result<(), CorpusError> {
         match other.entries.first() {
             _ if self.is_empty() => *self = other,
-            Some(first) if other.format != self.format => {
+            Some(first) if other.format() != self.format() => {
                 let name = first.file().unwrap_or(UNNAMED).to_owned();
                 let (found, expected) = (other.format, self.format);
                 return Err(CorpusError::MixedFormats { name, found, expected });
@@ -85,9 +101,9 @@ impl Corpus {
         Ok(())
     }
 
-    /// The format that the corpus was read from and is written in.
+    /// The format that the corpus is written in: M2 for edits, even those read from BEA JSON.
     pub fn format(&self) -> CorpusFormat {
-        self.format
+        self.format.tokenized()
     }
 
     /// The sentences.
@@ -117,7 +133,7 @@ impl Corpus {
         Self { format: self.format, entries, files: self.files.clone() }
     }
 
-    /// Writes the corpus in its own format. It makes many small writes, so buffer the writer.
+    /// Writes the corpus in [its format](Self::format). It makes many small writes, so buffer the writer.
     pub fn write(&self, mut writer: impl Write) -> io::Result<()> {
         self.entries.iter().try_for_each(|entry| match &entry.annotation {
             Annotation::Edits(sentence) => M2Writer::new(&mut writer).write(sentence),
@@ -125,9 +141,8 @@ impl Corpus {
         })
     }
 
-    fn new(format: CorpusFormat, annotations: impl Iterator<Item = Annotation>) -> Self {
-        let entries: Vec<_> =
-            annotations.map(|annotation| Entry { annotation, origin: None }).collect();
+    fn new(format: CorpusFormat, entries: impl Iterator<Item = Entry>) -> Self {
+        let entries: Vec<_> = entries.collect();
         let mut files = BTreeMap::<_, BTreeSet<_>>::new();
         for run in entries.chunk_by(|one, next| one.file() == next.file()) {
             let name = run[0].file().unwrap_or(UNNAMED).to_owned();
@@ -150,13 +165,13 @@ const UNNAMED: &str = "the corpus";
 
 impl FromIterator<Sentence> for Corpus {
     fn from_iter<I: IntoIterator<Item = Sentence>>(sentences: I) -> Self {
-        Self::new(CorpusFormat::M2, sentences.into_iter().map(Annotation::Edits))
+        Self::new(CorpusFormat::M2, sentences.into_iter().map(Annotation::Edits).map(Entry::new))
     }
 }
 
 impl FromIterator<FoldedSentence> for Corpus {
     fn from_iter<I: IntoIterator<Item = FoldedSentence>>(sentences: I) -> Self {
-        Self::new(CorpusFormat::Tsv, sentences.into_iter().map(Annotation::Folded))
+        Self::new(CorpusFormat::Tsv, sentences.into_iter().map(Annotation::Folded).map(Entry::new))
     }
 }
 
