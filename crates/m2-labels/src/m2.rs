@@ -69,26 +69,34 @@ impl<R: Read> Iterator for M2Reader<R> {
 }
 
 /// Splits from both ends, so that the correction in the middle may itself hold bars.
+#[inline]
 fn split_fields(fields: &str) -> Option<[&str; 6]> {
     let (span, rest) = split_first(fields)?;
     let (error_type, rest) = split_first(rest)?;
     let (rest, annotator) = split_last(rest)?;
+    // Nearly every line has the usual remarks, which need no search.
+    if let Some(correction) = rest.strip_suffix("|||REQUIRED|||-NONE-") {
+        return Some([span, error_type, correction, REQUIRED, NONE, annotator]);
+    }
     let (rest, comment) = split_last(rest)?;
     let (correction, required) = split_last(rest)?;
     Some([span, error_type, correction, required, comment, annotator])
 }
 
 // Looking for bytes is several times as fast as `split_once` on fields this short.
+#[inline]
 fn split_first(text: &str) -> Option<(&str, &str)> {
     let at = text.as_bytes().windows(3).position(|bytes| bytes == SEPARATOR.as_bytes())?;
     Some((&text[..at], &text[at + SEPARATOR.len()..]))
 }
 
+#[inline]
 fn split_last(text: &str) -> Option<(&str, &str)> {
     let at = text.as_bytes().windows(3).rposition(|bytes| bytes == SEPARATOR.as_bytes())?;
     Some((&text[..at], &text[at + SEPARATOR.len()..]))
 }
 
+#[inline]
 fn parse_edit(fields: &str, line: Line<'_>) -> Result<Edit, text_input::Error> {
     let [span, error_type, correction, required, comment, annotator] = split_fields(fields)
         .ok_or_else(|| line.malformed("six fields separated by `|||`", line.text()))?;

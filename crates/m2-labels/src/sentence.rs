@@ -34,6 +34,7 @@ impl Sentence {
     }
 
     /// The sentence of an `S` line.
+    #[inline]
     pub(crate) fn from_source(source: &str, location: Location) -> Self {
         Self {
             source: Some(source.into()),
@@ -45,6 +46,7 @@ impl Sentence {
     }
 
     /// Adds an edit, unless its span is reversed or runs past the end.
+    #[inline]
     pub fn push(&mut self, edit: Edit) -> Result<(), Error> {
         let words = self.word_count;
         match edit.span() {
