@@ -1,13 +1,13 @@
 //! The folder that an audit leaves.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use atomic_file::AtomicFile;
 use learner_text::Entry;
 use m2_labels::Location;
 use serde_json::{Value, json};
-use tempfile::TempPath;
 
 use crate::{Audit, Error, Partition, Sizes};
 
@@ -100,7 +100,7 @@ fn place(location: Option<&Location>) -> Value {
 struct Output<'a> {
     folder: &'a Path,
     partitions: &'a [Partition],
-    staged: Vec<(TempPath, PathBuf)>,
+    staged: Vec<(AtomicFile, PathBuf)>,
 }
 
 impl<'a> Output<'a> {
@@ -113,30 +113,25 @@ impl<'a> Output<'a> {
     fn stage(
         &mut self,
         name: &str,
-        write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
+        write: impl FnOnce(&mut AtomicFile) -> io::Result<()>,
     ) -> Result<(), Error> {
         let path = self.folder.join(name);
         let is_input = |real| self.partitions.iter().any(|one| one.paths.contains(&real));
         if path.canonicalize().is_ok_and(is_input) {
             return Err(Error::ReplacesInput(path));
         }
-        // `make_in`, because a plain temporary file would stay readable by its owner alone.
-        let made = tempfile::Builder::new().make_in(self.folder, |path| File::create_new(path));
-        let written = made.and_then(|temporary| {
-            let (file, temporary) = temporary.into_parts();
-            let mut out = BufWriter::new(file);
-            write(&mut out)?;
-            out.into_inner()?.sync_all()?;
-            Ok(temporary)
+        let written = AtomicFile::create(&path).and_then(|mut file| {
+            write(&mut file)?;
+            file.sync().map(|()| file)
         });
-        let temporary = written.map_err(|source| Error::Write { path: path.clone(), source })?;
-        self.staged.push((temporary, path));
+        let file = written.map_err(|source| Error::Write { path: path.clone(), source })?;
+        self.staged.push((file, path));
         Ok(())
     }
 
     fn commit(self) -> Result<(), Error> {
-        self.staged.into_iter().try_for_each(|(temporary, path)| {
-            temporary.persist(&path).map_err(|failed| Error::Write { path, source: failed.error })
+        self.staged.into_iter().try_for_each(|(file, path)| {
+            file.commit().map_err(|source| Error::Write { path, source })
         })
     }
 }

@@ -1,11 +1,12 @@
 //! Files from the Hugging Face hub, kept in the cache that its other clients use.
 
 use std::env;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use atomic_file::AtomicFile;
 use sha2::{Digest, Sha256};
 use ureq::tls::{RootCerts, TlsConfig};
 
@@ -76,9 +77,7 @@ impl Hub {
         let (task, total) = (format!("downloading {repository}: {name}"), body.content_length());
 
         fs::create_dir_all(folder).map_err(Error::at(folder))?;
-        // `create_new` gives ordinary permissions, which a cache that users share needs.
-        let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path));
-        let mut draft = draft.map_err(Error::at(folder))?;
+        let mut draft = AtomicFile::create(folder.join(name)).map_err(Error::at(folder))?;
         let (mut body, mut buffer) = (body.into_reader(), vec![0; 1 << 18]);
         let (mut hash, mut done) = (Sha256::new(), 0);
         while let count @ 1.. = body.read(&mut buffer).map_err(failed)? {
@@ -93,9 +92,7 @@ impl Hub {
         if found != sha256 {
             return Err(Error::Checksum { url, expected: sha256.into(), found });
         }
-        draft.as_file().sync_all().map_err(Error::at(folder))?;
-        draft.persist(folder.join(name)).map_err(|failure| Error::at(folder)(failure.error))?;
-        Ok(())
+        draft.commit().map_err(Error::at(folder))
     }
 
     fn get(&self, url: &str) -> Result<ureq::Body, ureq::Error> {

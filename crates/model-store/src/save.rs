@@ -1,7 +1,6 @@
 //! Writing a model folder, so that it holds a whole model at every moment.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
 use std::path::Path;
 
 use crate::lock::lock;
@@ -19,7 +18,8 @@ pub(crate) fn save<M: Manifest>(model: &Model<M>, folder: &Path) -> Result<(), E
     let _lock = lock(folder).map_err(Error::writing(folder))?;
     let previous = replaceable_weights::<M>(folder)?;
     for (name, bytes) in [(&*name, &*model.weights), (MANIFEST_NAME, manifest.as_bytes())] {
-        write_durably(folder, name, bytes).map_err(Error::writing(&folder.join(name)))?;
+        let path = folder.join(name);
+        atomic_file::write(&path, bytes).map_err(Error::writing(&path))?;
     }
     if let Some(previous) = previous.filter(|previous| !previous.eq_ignore_ascii_case(&name)) {
         // The model is saved; a leftover file is no reason to report otherwise.
@@ -43,15 +43,4 @@ fn replaceable_weights<M: Manifest>(folder: &Path) -> Result<Option<String>, Err
         Err(error @ (Error::NotAFolder(_) | Error::Read { .. })) => Err(error),
         Err(error) => Err(Error::Occupied { folder: folder.into(), source: error.into() }),
     }
-}
-
-fn write_durably(folder: &Path, name: &str, bytes: &[u8]) -> io::Result<()> {
-    // `create_new` gives ordinary permissions, where a plain temporary file would be private.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    file.persist(folder.join(name))?;
-    // Syncing the folder orders the renames on disk. Not every system can do it.
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
-    Ok(())
 }
