@@ -98,6 +98,7 @@ impl BeaDocument {
                     return Err(line.malformed(expected, &format!("{start}, {end}")));
                 }
                 let characters = start..end;
+                let error_type = error_type.filter(|code| !code.trim().is_empty());
                 edits.push(CharacterEdit { annotator, characters, correction, error_type });
             }
         }

@@ -15,6 +15,7 @@ impl BeaDocument {
     /// The edits have no say in where tokens and sentences end, so a model sees what it would see
     /// of raw text. An edit that cuts a word grows to the whole word, and one that crosses a
     /// sentence break becomes an edit in each sentence. A nested edit is kept beside the outer one.
+    /// Tokens that a correction repeats at either end are not part of its edit.
     /// An annotator who left a sentence alone gets a `noop` there.
     ///
     /// An edit without a correction has the type `UNK`. Any other has the corpus's own code, or
@@ -44,7 +45,8 @@ impl BeaDocument {
 }
 
 fn annotated(cut: &TokenizedSentence, mut edits: Vec<Edit>, everyone: &[Annotator]) -> Sentence {
-    let place = |edit: &Edit| (edit.annotator(), edit.span().map(|span| (span.start, span.end)));
+    let place = |edit: &Edit| edit.span().map(|span| (span.start, span.end));
+    // A `noop` sorts last, and stays only where its annotator has nothing before it.
     edits.extend(everyone.iter().copied().map(Edit::noop));
     edits.sort_by_key(|edit| (edit.annotator(), edit.span().is_none(), place(edit)));
     edits.dedup_by(|next, last| next.span().is_none() && next.annotator() == last.annotator());
@@ -93,24 +95,35 @@ impl<'a> Text<'a> {
         edit.annotator == next.annotator
             && edit.correction.is_some() == next.correction.is_some()
             && edit.characters.end <= next.characters.start
-            && self.touched(&edit.characters).end > self.touched(&next.characters).start
+            && self.touched(edit).end > self.touched(next).start
     }
 
-    /// The tokens that have a character in the range, or that an empty range lies inside.
-    fn touched(&self, characters: &Range<usize>) -> Range<usize> {
-        let start = self.tokens.partition_point(|token| token.span.end.chars <= characters.start);
-        let end = self.tokens.partition_point(|token| token.span.start.chars < characters.end);
-        start..end.max(start)
+    /// The tokens that the edit cuts or covers, or the two words that it joins.
+    fn touched(&self, edit: &CharacterEdit) -> Range<usize> {
+        let Range { mut start, mut end } = edit.characters;
+        let around = self.typed(start.saturating_sub(1)..end.saturating_add(1));
+        if let ([before, between @ .., after], Some("")) = (around, edit.correction.as_deref())
+            && before.is_alphanumeric()
+            && after.is_alphanumeric()
+            && start > 0
+            && between.iter().all(|c| c.is_whitespace())
+            && !between.is_empty()
+        {
+            (start, end) = (start - 1, end + 1);
+        }
+        let first = self.tokens.partition_point(|token| token.span.end.chars <= start);
+        first..self.tokens.partition_point(|token| token.span.start.chars < end).max(first)
     }
 
     fn typed(&self, characters: Range<usize>) -> &[char] {
         self.characters.get(characters).unwrap_or_default()
     }
 
-    /// What a run of edits does to whole tokens, unless it does nothing.
+    /// What a run of edits does to whole tokens, less those that stay at either end.
     fn change<'e>(&self, run: &[&'e CharacterEdit]) -> Option<Change<'e>> {
         let edit = run[0];
-        let mut tokens = self.touched(&(edit.characters.start..run[run.len() - 1].characters.end));
+        let touched = run.iter().map(|edit| self.touched(edit));
+        let mut tokens = touched.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))?;
         let mut correction = self.corrected(&tokens, run);
         if let Some(words) = &mut correction {
             let source = || self.tokens[tokens.clone()].iter().map(|token| token.text());

@@ -18,11 +18,11 @@ S Fine
 ";
 const TSV: &str = "Cats\tc\nsleeps\ti\n\n\\\"\tc\n\n";
 
-fn read(text: &str, name: &str) -> Corpus {
+pub fn read(text: &str, name: &str) -> Corpus {
     Corpus::from_lines(Lines::from_reader(text.as_bytes(), name), CorpusFormat::of(name)).unwrap()
 }
 
-fn written(corpus: &Corpus) -> String {
+pub fn written(corpus: &Corpus) -> String {
     let mut bytes = Vec::new();
     corpus.write(&mut bytes).unwrap();
     String::from_utf8(bytes).unwrap()

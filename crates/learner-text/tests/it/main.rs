@@ -6,3 +6,4 @@ mod examples;
 mod offsets;
 mod reader;
 mod saving;
+mod token_edits;
