@@ -14,7 +14,7 @@ pub enum Error {
     #[error(transparent)]
     Corpus(#[from] CorpusError),
     /// A release holds no sentence.
-    #[error("expected sentences in M2 or token TSV, found none")]
+    #[error("expected sentences in M2, token TSV or BEA JSON, found none")]
     NoSentences,
     /// A release was given its groups in two ways.
     #[error("expected either JSON documents or a list of groups, found both")]

@@ -12,13 +12,13 @@ use crate::{Error, FileHash, Partition, assign_documents, assign_groups, read_gr
 ///
 /// | Name | Content |
 /// |---|---|
-/// | `*.json`, `*.jsonl` | [`BeaDocument`]s, which give the sentences their writers |
+/// | `*.json`, `*.jsonl` | [`BeaDocument`]s, which give the sentences their writers; alone, they are the corpus |
 /// | `*.groups` | in their place, a group's name on a line for each sentence |
 /// | `*.tsv` | sentences in token TSV |
 /// | any other | sentences in M2 |
 #[derive(Debug, Default)]
 pub struct Release {
-    corpus: Corpus,
+    corpus: Option<Corpus>,
     documents: Option<Vec<BeaDocument>>,
     groups: Option<Vec<String>>,
     hashes: Vec<FileHash>,
@@ -46,31 +46,37 @@ impl Release {
     pub fn add_reader(&mut self, reader: impl Read, name: &str) -> Result<(), Error> {
         let mut reader = Hashing::new(reader);
         let lines = Lines::from_reader(&mut reader, name);
-        let extension = Path::new(name).extension().unwrap_or_default().to_ascii_lowercase();
-        match extension.to_str() {
-            Some("json" | "jsonl") => {
+        let extension = Path::new(name).extension().unwrap_or_default();
+        match CorpusFormat::of(name) {
+            CorpusFormat::BeaJson => {
                 self.documents.get_or_insert_default().extend(BeaDocument::read_lines(lines)?);
             }
-            Some("groups") => self.groups.get_or_insert_default().extend(read_groups(lines)?),
-            _ => self.corpus.append(Corpus::from_lines(lines, CorpusFormat::of(name))?)?,
+            _ if extension.eq_ignore_ascii_case("groups") => {
+                self.groups.get_or_insert_default().extend(read_groups(lines)?);
+            }
+            format => {
+                self.corpus.get_or_insert_default().append(Corpus::from_lines(lines, format)?)?
+            }
         }
         self.hashes.push(reader.finish(name));
         Ok(())
     }
 
     /// Gives the sentences their groups, if any were read, and the partition its name.
-    pub fn into_partition(mut self, name: &str) -> Result<Partition, Error> {
-        match (self.documents, self.groups) {
-            _ if self.corpus.is_empty() => return Err(Error::NoSentences),
+    pub fn into_partition(self, name: &str) -> Result<Partition, Error> {
+        let (mut corpus, documents) = match (self.corpus, self.documents) {
+            (None, Some(documents)) if self.groups.is_none() => {
+                (Corpus::from_documents(&documents), None)
+            }
+            (corpus, documents) => (corpus.unwrap_or_default(), documents),
+        };
+        match (documents, self.groups) {
             (Some(_), Some(_)) => return Err(Error::DocumentsAndGroups),
-            (Some(documents), None) => assign_documents(&mut self.corpus, &documents)?,
-            (None, Some(groups)) => assign_groups(&mut self.corpus, &groups)?,
+            _ if corpus.is_empty() => return Err(Error::NoSentences),
+            (Some(documents), None) => assign_documents(&mut corpus, &documents)?,
+            (None, Some(groups)) => assign_groups(&mut corpus, &groups)?,
             (None, None) => {}
         }
-        Ok(Partition {
-            inputs: self.hashes,
-            paths: self.paths,
-            ..Partition::new(name, self.corpus)
-        })
+        Ok(Partition { inputs: self.hashes, paths: self.paths, ..Partition::new(name, corpus) })
     }
 }

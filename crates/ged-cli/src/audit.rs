@@ -15,7 +15,7 @@ use crate::io;
 
 const FILES: &str = "\
 A partition's files are told apart by name:
-  *.json, *.jsonl  BEA documents, which give the sentences their writers
+  *.json, *.jsonl  BEA documents, which give the sentences their writers; alone, the corpus itself
   *.groups         in their place, a writer's name on a line for each sentence
   *.tsv            sentences in token TSV
   any other, or -  sentences in M2

@@ -4,7 +4,6 @@ mod scattered;
 mod whole;
 
 use std::io::Read;
-use std::sync::Arc;
 
 use learner_text::{BeaDocument, Corpus, Entry, Origin};
 use text_input::Lines;
@@ -36,7 +35,7 @@ pub fn assign_documents(corpus: &mut Corpus, documents: &[BeaDocument]) -> Resul
         return Err(unmapped(first, Miss::Nowhere, documents));
     }
 
-    let origins: Vec<_> = documents.iter().map(origin).collect();
+    let origins: Vec<_> = documents.iter().map(BeaDocument::origin).collect();
     for (index, slot) in corpus.origins_mut().enumerate() {
         let nearest = lettered.partition_point(|&other| other <= index).saturating_sub(1);
         *slot = Some(origins[found[nearest]].clone());
@@ -72,12 +71,6 @@ enum Miss {
     Nowhere,
     /// These two documents, of different groups, both hold it.
     Ambiguous(usize, usize),
-}
-
-fn origin(document: &BeaDocument) -> Origin {
-    // Not `id`, which FCE's two answers share.
-    let name = Arc::from(document.location.to_string());
-    Origin { document: Some(name), group: document.group().into() }
 }
 
 fn unmapped(entry: &Entry, miss: Miss, documents: &[BeaDocument]) -> Error {

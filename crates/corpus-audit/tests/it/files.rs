@@ -66,3 +66,21 @@ fn a_release_needs_sentences_and_one_source_of_groups() {
     let both = [("a.m2", TRAIN), ("a.jsonl", ""), ("a.groups", "")];
     assert!(matches!(error(&both), Error::DocumentsAndGroups));
 }
+
+#[test]
+fn documents_are_the_corpus_only_when_they_come_alone() {
+    let json = json!({"id": "e", "text": "Zebras gallop. Owls hunt.", "edits": [[0, []]]});
+    let groups = |m2: Option<&str>| {
+        let mut release = Release::default();
+        release.add_reader(json.to_string().as_bytes(), "a.json").unwrap();
+        m2.into_iter().for_each(|m2| release.add_reader(m2.as_bytes(), "a.m2").unwrap());
+        let partition = release.into_partition("train")?;
+        let entries = partition.corpus().entries();
+        Ok(entries.iter().map(|entry| entry.group().unwrap().to_owned()).collect())
+    };
+    let outcomes: [Result<String, Error>; 3] =
+        [None, Some("S Owls hunt .\n"), Some("")].map(groups);
+    assert!(
+        matches!(outcomes, [Ok(alone), Ok(beside), Err(Error::NoSentences)] if alone == "ee" && beside == "e")
+    );
+}
