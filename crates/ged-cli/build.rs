@@ -1,0 +1,6 @@
+//! Lets the program find libtorch.
+
+fn main() {
+    #[cfg(feature = "models")]
+    libtorch_link::link();
+}

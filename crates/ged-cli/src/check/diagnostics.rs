@@ -1,0 +1,63 @@
+//! A flagged sentence as a person reads it.
+
+use std::io::{Result, Write};
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use ged_detector::{CheckedSentence, FlagKind};
+
+use crate::input::Origin;
+use crate::io::printable;
+
+/// Lines break near this many characters, so that a terminal does not part words from their marks.
+const WIDTH: usize = 72;
+
+pub fn write(
+    out: &mut impl Write,
+    origin: &Origin,
+    sentence: &CheckedSentence,
+    colours: bool,
+) -> Result<()> {
+    if sentence.flags().is_empty() {
+        return Ok(());
+    }
+    let (shown, words) = lay_out(sentence);
+    let marks = sentence.flags().iter().map(|flag| {
+        let (span, label) = match flag.kind() {
+            FlagKind::Word => (words[flag.index()].clone(), "this may be wrong"),
+            FlagKind::Gap => {
+                let at = flag.index().checked_sub(1).map_or(0, |before| words[before].end);
+                (at..at, "something may be missing here")
+            }
+        };
+        AnnotationKind::Primary.span(span).label(format!("{label} ({:.2})", flag.score()))
+    });
+
+    let mut place = printable(&origin.file).into_owned();
+    place.extend(
+        [origin.line, origin.column].into_iter().flatten().map(|number| format!(":{number}")),
+    );
+    let snippet = Snippet::source(&shown).line_numbering(false).fold(false).annotations(marks);
+    let group = Group::with_title(Level::WARNING.no_name().primary_title(place)).element(snippet);
+    let renderer = if colours { Renderer::styled() } else { Renderer::plain() };
+    writeln!(out, "{}\n", renderer.term_width(usize::from(u16::MAX)).render(&[group]))
+}
+
+/// The sentence wrapped anew, with each token's bytes in it.
+fn lay_out(sentence: &CheckedSentence) -> (String, Vec<std::ops::Range<usize>>) {
+    let text = sentence.text();
+    let (mut shown, mut words) = (String::new(), Vec::new());
+    let (mut column, mut typed_end) = (0, text.span().start);
+    for token in text.tokens() {
+        let word = printable(text.typed_token(token));
+        let length = word.chars().count();
+        if token.span().start != typed_end {
+            let fits = column + 1 + length <= WIDTH;
+            shown.push(if fits { ' ' } else { '\n' });
+            column = if fits { column + 1 } else { 0 };
+        }
+        words.push(shown.len()..shown.len() + word.len());
+        shown.push_str(&word);
+        (column, typed_end) = (column + length, token.span().end);
+    }
+    (shown, words)
+}

@@ -1,0 +1,66 @@
+//! Standard input, output and error, as every command uses them.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, BufWriter, Read, StdoutLock, Write};
+use std::path::Path;
+
+use anyhow::Context;
+use text_input::Lines;
+
+/// A file or standard input.
+pub type Input = Lines<Box<dyn Read + Send>>;
+
+/// Opens a file, or standard input for `-`.
+pub fn open(path: &Path) -> anyhow::Result<Input> {
+    if path == Path::new("-") {
+        return Ok(Lines::from_reader(Box::new(io::stdin()), "<stdin>"));
+    }
+    let name = path.display().to_string();
+    let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
+    Ok(Lines::from_reader(Box::new(file), &name))
+}
+
+/// Buffered standard output. Flush it, or a failed write goes unnoticed.
+pub fn stdout() -> BufWriter<StdoutLock<'static>> {
+    BufWriter::with_capacity(1 << 16, io::stdout().lock())
+}
+
+/// Writes a line to standard error, which may be closed.
+pub fn note(message: impl Display) {
+    for line in message.to_string().lines() {
+        let _ = writeln!(io::stderr(), "{}", printable(line));
+    }
+}
+
+/// Writes an error with its causes to standard error, unless it has been [`Reported`].
+pub fn note_error(error: &anyhow::Error) {
+    if !error.is::<Reported>() {
+        note(format_args!("error: {error:#}"));
+    }
+}
+
+/// The failure of a command that told of its errors as they came, and carried on.
+#[derive(Debug, thiserror::Error)]
+#[error("some of the input could not be used")]
+pub struct Reported;
+
+/// Text that a terminal shows and does not obey: each control character becomes U+FFFD.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let commands =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if text.contains(commands) { text.replace(commands, "\u{fffd}").into() } else { text.into() }
+}
+
+/// Whether the reader of our output has gone, as `head` does.
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+    causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Writes one line of JSON Lines.
+pub fn write_json_line(out: &mut impl Write, value: &impl serde::Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, value)?;
+    writeln!(out)
+}

@@ -1,0 +1,32 @@
+//! Runs the `ged` program as a user does.
+
+mod audit;
+mod compare;
+
+use std::path::PathBuf;
+use std::process::Command;
+
+/// The program, ready for arguments.
+fn ged() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_ged"))
+}
+
+/// A file among the real corpora.
+fn data(path: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("GED_DATA").expect("GED_DATA names the corpora")).join(path)
+}
+
+/// Standard output of a command that must succeed.
+fn stdout(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// Standard error of a command that must fail without a panic.
+fn failure(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert!(matches!(output.status.code(), Some(1 | 2)), "{:?}: {message}", output.status);
+    message
+}

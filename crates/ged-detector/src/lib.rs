@@ -1,0 +1,43 @@
+//! Finds wrong words, and gaps where words are missing, in learners' writing.
+//!
+//! ```
+//! # #[cfg(feature = "research-models")] {
+//! let detector = ged_detector::Detector::research_english()?; // or Detector::open("my-model")?
+//! for flag in detector.check("She is teacher and she go home.")?.flags() {
+//!     println!("{:?} at {:?}: {:.2}", flag.kind(), flag.bytes(), flag.score());
+//! }
+//! # }
+//! # Ok::<(), ged_detector::Error>(())
+//! ```
+//!
+//! The built-in models need the cargo feature `research-models`, because their training data
+//! allows only non-commercial research and education. [`train`] makes a model from your own data.
+//!
+//! A program that uses this crate calls `libtorch_link::link()` in its `build.rs`.
+
+mod detector;
+mod error;
+mod evaluation;
+mod flag;
+mod manifest;
+mod model;
+mod report;
+mod scorer;
+mod stream;
+mod training;
+mod worker;
+
+pub use bart_features::{EncoderIdentity, EncoderSource, MAX_SENTENCE_BYTES};
+pub use detector::{Detector, LoadOptions};
+pub use error::Error;
+pub use evaluation::Evaluation;
+pub use flag::{Flag, FlagKind};
+pub use learner_text::{Corpus, Offset, Span, Token, TokenizedSentence};
+pub use m2_labels::{Annotator, Labels, Position, Scores};
+pub use manifest::Thresholds;
+pub use model::DetectorModel;
+pub use model_runtime::{Device, Precision, Progress, Runtime, Step, Unit, set_threads};
+pub use model_store::Provenance;
+pub use report::{CheckedSentence, Report};
+pub use stream::Checks;
+pub use training::{TrainingData, TrainingOptions, train};

@@ -1,0 +1,108 @@
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::{fmt, panic, thread};
+
+use crate::worker::{BATCH_PIECES, Pending, Queue};
+use crate::{CheckedSentence, Detector, Error, TokenizedSentence};
+
+/// How far reading runs ahead, in pieces: one batch computes while the next fills.
+const READ_AHEAD: usize = 2 * BATCH_PIECES + BATCH_PIECES / 4;
+
+/// The results of [`Detector::check_stream`], in the order of its input.
+pub struct Checks<T, E> {
+    detector: Detector,
+    entries: Receiver<Entry<T, E>>,
+    next: Option<Entry<T, E>>,
+    /// Tells the reader how much has been taken off its hands.
+    taken: Sender<usize>,
+    reader: Option<thread::JoinHandle<()>>,
+}
+
+struct Entry<T, E> {
+    tag: T,
+    size: usize,
+    work: Result<(TokenizedSentence, Pending), E>,
+}
+
+impl Detector {
+    /// Checks an input of any length in bounded memory.
+    ///
+    /// A thread reads `sentences` while earlier ones are checked, and no sentence waits for a later
+    /// one. Each comes back with its tag, such as a file name or a record's id. An error in the
+    /// input, or in one sentence, comes back in its place and does not end the stream.
+    pub fn check_stream<T, E>(
+        &self,
+        sentences: impl Iterator<Item = (T, Result<TokenizedSentence, E>)> + Send + 'static,
+    ) -> Result<Checks<T, E>, Error>
+    where
+        T: Send + 'static,
+        E: From<Error> + Send + 'static,
+    {
+        let ((sender, entries), (taken, freed)) = (mpsc::channel(), mpsc::channel());
+        let queue = self.worker.queue.clone();
+        let read = move || read(sentences, &queue, &sender, &freed);
+        let reader =
+            thread::Builder::new().name("ged-reader".into()).spawn(read).map_err(Error::Thread)?;
+        Ok(Checks { detector: self.clone(), entries, next: None, taken, reader: Some(reader) })
+    }
+}
+
+fn read<T, E: From<Error>>(
+    sentences: impl Iterator<Item = (T, Result<TokenizedSentence, E>)>,
+    queue: &Queue,
+    entries: &Sender<Entry<T, E>>,
+    freed: &Receiver<usize>,
+) {
+    let mut ahead = 0;
+    for (tag, sentence) in sentences {
+        let mut size = 1;
+        let work = sentence.and_then(|sentence| {
+            let pieces = queue.cut(&sentence)?;
+            size = pieces.ids().len();
+            Ok((sentence, queue.submit([pieces]).remove(0)))
+        });
+        ahead += size;
+        let Ok(()) = entries.send(Entry { tag, size, work }) else { return };
+        while ahead > READ_AHEAD {
+            let Ok(size) = freed.recv() else { return };
+            ahead -= size;
+        }
+    }
+}
+
+impl<T, E> Checks<T, E> {
+    /// Whether the next result has arrived. When it has not, it is time to flush your output.
+    pub fn is_ready(&mut self) -> bool {
+        self.next = self.next.take().or_else(|| self.entries.try_recv().ok());
+        match &mut self.next {
+            Some(Entry { work: Ok((_, pending)), .. }) => pending.is_ready(),
+            next => next.is_some(),
+        }
+    }
+}
+
+impl<T, E: From<Error>> Iterator for Checks<T, E> {
+    type Item = (T, Result<CheckedSentence, E>);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let Some(Entry { tag, size, work }) = self.next.take().or_else(|| self.entries.recv().ok())
+        else {
+            // A panic in the caller's iterator must not pass for the end of the input.
+            return self
+                .reader
+                .take()?
+                .join()
+                .map_or_else(|panic| panic::resume_unwind(panic), |()| None);
+        };
+        let checked = work.and_then(|(sentence, pending)| {
+            Ok(CheckedSentence::new(sentence, pending.wait()?, self.detector.thresholds))
+        });
+        let _ = self.taken.send(size);
+        Some((tag, checked))
+    }
+}
+
+impl<T, E> fmt::Debug for Checks<T, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Checks").finish_non_exhaustive()
+    }
+}
