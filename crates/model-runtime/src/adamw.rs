@@ -1,5 +1,7 @@
 use tch::{Kind, Tensor};
 
+use crate::{Error, Weights};
+
 /// How [`AdamW`] updates. The default is PyTorch's, with gradients clipped to a norm of 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct AdamWSettings {
@@ -41,6 +43,33 @@ impl AdamW {
             parameter,
         };
         Self { slots: parameters.into_iter().map(slot).collect(), settings, steps: 0 }
+    }
+
+    /// The moments and the step count, for [`serialize_exact_weights`](crate::serialize_exact_weights).
+    pub fn state(&self) -> impl Iterator<Item = (String, Tensor)> {
+        let steps = ("adamw.steps".to_owned(), Tensor::from_slice(&[self.steps as f32]));
+        self.moments().chain([steps])
+    }
+
+    /// Takes up a saved [`state`](Self::state) of the same parameters, in the same order.
+    pub fn restore(&mut self, saved: &Weights<'_>) -> Result<(), Error> {
+        for (name, mut moment) in self.moments() {
+            moment.copy_(&saved.tensor(&name, &moment.size())?);
+        }
+        self.steps = saved.tensor("adamw.steps", &[1])?.double_value(&[0]) as i32;
+        Ok(())
+    }
+
+    /// How many steps it has taken.
+    pub fn steps(&self) -> usize {
+        self.steps.unsigned_abs() as usize
+    }
+
+    fn moments(&self) -> impl Iterator<Item = (String, Tensor)> {
+        self.slots.iter().enumerate().flat_map(|(index, slot)| {
+            [("mean", &slot.mean), ("mean_square", &slot.mean_square)]
+                .map(|(name, moment)| (format!("adamw.{index}.{name}"), moment.shallow_clone()))
+        })
     }
 
     /// Takes one step along the gradients that `backward` left, and clears them.

@@ -1,5 +1,5 @@
 //! What every model on libtorch needs: a device and precision, files from the hub, weights,
-//! linear layers and an optimiser.
+//! linear layers with their adapters, and the training loop.
 //!
 //! ```
 //! use model_runtime::{Linear, Runtime, seeded};
@@ -11,6 +11,7 @@
 //! ```
 
 mod adamw;
+mod adapter;
 mod error;
 mod hub;
 mod linear;
@@ -18,17 +19,22 @@ mod mapped;
 mod onednn;
 mod packed;
 mod progress;
+mod projection;
 mod random;
 mod runtime;
+mod training;
 mod weights;
 
 pub use adamw::{AdamW, AdamWSettings};
+pub use adapter::{AdaptedLinear, Adapter};
 pub use error::Error;
 pub use hub::{Hub, HubFile};
 pub use linear::Linear;
 pub use mapped::MappedRows;
 pub use packed::PackedLinear;
 pub use progress::{Progress, Step, Unit};
+pub use projection::Projection;
 pub use random::{Random, dropout_mask, seeded, uniform};
 pub use runtime::{Device, Precision, Runtime, set_threads};
-pub use weights::{Weights, serialize_weights, to_bytes};
+pub use training::{Checkpoint, TrainingRun, learning_rate_share};
+pub use weights::{Weights, serialize_exact_weights, serialize_weights, to_bytes};

@@ -56,6 +56,11 @@ impl<'a> Weights<'a> {
         self.metadata.info(name).is_some()
     }
 
+    /// The shape of the tensor of this name, if there is one.
+    pub fn shape(&self, name: &str) -> Option<&[usize]> {
+        self.metadata.info(name).map(|info| &info.shape[..])
+    }
+
     /// A tensor in float32.
     pub fn tensor(&self, name: &str, shape: &[i64]) -> Result<Tensor, Error> {
         let (_, kind) = self.info(name, shape)?;
@@ -116,16 +121,31 @@ impl<'a> Weights<'a> {
 pub fn serialize_weights(
     tensors: impl IntoIterator<Item = (String, Tensor)>,
 ) -> Result<Vec<u8>, Error> {
-    let halves: Vec<_> = tensors
+    serialize(tensors, Kind::Half, Dtype::F16)
+}
+
+/// A safetensors file of these tensors in float32, for training to resume from.
+pub fn serialize_exact_weights(
+    tensors: impl IntoIterator<Item = (String, Tensor)>,
+) -> Result<Vec<u8>, Error> {
+    serialize(tensors, Kind::Float, Dtype::F32)
+}
+
+fn serialize(
+    tensors: impl IntoIterator<Item = (String, Tensor)>,
+    kind: Kind,
+    dtype: Dtype,
+) -> Result<Vec<u8>, Error> {
+    let converted: Vec<_> = tensors
         .into_iter()
         .map(|(name, tensor)| {
             let shape: Vec<_> = tensor.size().iter().map(|&size| size as usize).collect();
-            (name, shape, to_bytes(&tensor.to_kind(Kind::Half)))
+            (name, shape, to_bytes(&tensor.to_kind(kind)))
         })
         .collect();
-    halves
+    converted
         .iter()
-        .map(|(name, shape, bytes)| Ok((name, TensorView::new(Dtype::F16, shape.clone(), bytes)?)))
+        .map(|(name, shape, bytes)| Ok((name, TensorView::new(dtype, shape.clone(), bytes)?)))
         .collect::<Result<Vec<_>, _>>()
         .and_then(|views| safetensors::serialize(views, None))
         .map_err(|problem| Error::Weights {
