@@ -12,6 +12,8 @@ mod input;
 mod io;
 mod labels;
 #[cfg(feature = "models")]
+mod parser;
+#[cfg(feature = "models")]
 mod runtime;
 
 use std::process::ExitCode;
@@ -41,6 +43,7 @@ enum Command {
 #[derive(clap::Subcommand)]
 enum Train {
     Detector(detector::train::Args),
+    Parser(parser::train::Args),
 }
 
 #[cfg(feature = "models")]
@@ -56,6 +59,8 @@ fn main() -> ExitCode {
         Command::Check(args) => check::run(args),
         #[cfg(feature = "models")]
         Command::Train(Train::Detector(args)) => detector::train::run(args),
+        #[cfg(feature = "models")]
+        Command::Train(Train::Parser(args)) => parser::train::run(args),
         #[cfg(feature = "models")]
         Command::Eval(Eval::Detector(args)) => detector::eval::run(args),
         Command::Labels(args) => labels::run(args),
