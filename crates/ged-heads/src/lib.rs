@@ -18,16 +18,21 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod calibration;
 mod error;
 mod examples;
 mod features;
 mod head;
+mod joint;
+mod lexical;
 mod task;
 mod training;
 
 pub use error::Error;
 pub use examples::Examples;
 pub use features::{Features, Layout, PAPER_SYNTAX_COLUMNS};
-pub use head::{Head, Shape};
+pub use head::{Head, Shape, Verdict};
+pub use joint::Target;
+pub use lexical::{LexicalExamples, LexicalFeatures, LexicalHead, LexicalRecipe, LexicalShape};
 pub use task::Task;
 pub use training::{Design, Recipe, Trained, train};

@@ -1,5 +1,7 @@
 //! The paper's recipe, on seeded vectors whose labels follow a known rule.
 
+mod lexical;
+
 use bart_features::WordStates;
 use ged_heads::{Design, Examples, Features, Head, Recipe, Task, Trained, train};
 use ged_metrics::Beta;
