@@ -21,7 +21,8 @@ pub enum Fallback {
 pub trait Parser {
     /// One parse for each sentence, in order, with a word for each token.
     ///
-    /// A sentence that cannot be parsed gets a [`Fallback`], and spoils no other.
+    /// A sentence that has no tree gets a [`Fallback`]. An error means that the parser itself
+    /// failed, or refused a sentence as past its limits.
     fn parse(&self, sentences: &[Vec<&str>]) -> Result<Vec<Parse>, Error>;
 }
 
