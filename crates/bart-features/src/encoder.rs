@@ -1,13 +1,17 @@
+use std::borrow::Cow;
 use std::{fmt, panic, thread};
 
 use model_runtime::{Progress, Runtime, Weights};
 use tch::{Kind, Tensor};
 
+use crate::adapters::Adapters;
 use crate::batches::batches;
 use crate::config::Config;
 use crate::network::{Checkpoint, Network};
 use crate::source::{CONFIG, TOKENIZER, WEIGHTS};
-use crate::{EncoderIdentity, EncoderSource, Error, PieceTokenizer, Pieces, WordStates};
+use crate::{
+    AdapterPlan, EncoderIdentity, EncoderSource, Error, PieceTokenizer, Pieces, WordStates,
+};
 
 /// How to load an [`Encoder`]. The default is all of it, on the default runtime, in silence.
 #[derive(Clone, Debug, Default)]
@@ -16,11 +20,13 @@ pub struct EncoderOptions {
     pub runtime: Runtime,
     /// Loads only this many layers.
     pub depth: Option<usize>,
+    /// A safetensors file with adapters, which are merged in. Its other tensors are ignored.
+    pub adapters: Option<Cow<'static, [u8]>>,
     /// Hears about downloads.
     pub progress: Progress,
 }
 
-/// A frozen encoder. It can move to another thread, but threads cannot share it.
+/// An encoder. It can move to another thread, but threads cannot share it.
 pub struct Encoder {
     network: Network,
     tokenizer: PieceTokenizer,
@@ -32,25 +38,53 @@ pub struct Encoder {
 impl Encoder {
     /// Loads an encoder, after downloading it if need be. BART's decoder is never read.
     pub fn load(source: &EncoderSource, options: &EncoderOptions) -> Result<Self, Error> {
+        Ok(Self::build(source, options, None)?.0)
+    }
+
+    /// Loads an encoder whose vectors carry gradients to its adapters, and gives their tensors.
+    /// Save those, and load them through [`EncoderOptions::adapters`].
+    pub fn load_trainable(
+        source: &EncoderSource,
+        options: &EncoderOptions,
+        plan: AdapterPlan,
+    ) -> Result<(Self, Vec<(String, Tensor)>), Error> {
+        Self::build(source, options, Some(plan))
+    }
+
+    fn build(
+        source: &EncoderSource,
+        options: &EncoderOptions,
+        plan: Option<AdapterPlan>,
+    ) -> Result<(Self, Vec<(String, Tensor)>), Error> {
         let (folder, runtime) = (source.fetch(&options.progress)?, options.runtime);
         let config = Config::read(&folder.join(CONFIG))?;
         let depth = check_layer(options.depth.unwrap_or(config.depth()), config.depth())?;
         let weights = Weights::from_path(&folder.join(WEIGHTS), runtime)?;
         let checkpoint = Checkpoint::new(weights, &config, runtime);
 
+        let saved = options
+            .adapters
+            .as_ref()
+            .map(|bytes| Weights::from_bytes(bytes, "the adapters' file", runtime));
+        let mut adapters =
+            Adapters { saved: saved.transpose()?, plan, runtime, parameters: Vec::new() };
+
         // The two take about as long as each other.
         let (network, tokenizer) = thread::scope(|scope| {
             let read = || PieceTokenizer::read(&folder.join(TOKENIZER), config.vocab_size);
             let tokenizer = scope.spawn(read);
             (
-                checkpoint.network(depth),
+                checkpoint.network(depth, &mut adapters),
                 tokenizer.join().unwrap_or_else(|e| panic::resume_unwind(e)),
             )
         });
         let (network, tokenizer) = (network?, tokenizer?);
         let fingerprint = checkpoint.fingerprint(tokenizer.vocabulary_hash)?;
-        let identity = EncoderIdentity::new(&folder, fingerprint, depth);
-        Ok(Self { network, tokenizer, identity, width: config.width.into(), runtime })
+        let identity = EncoderIdentity::new(&folder, fingerprint, depth, adapters.fingerprint());
+        Ok((
+            Self { network, tokenizer, identity, width: config.width.into(), runtime },
+            adapters.parameters,
+        ))
     }
 
     /// Loads the encoder that a model was trained on, from `source` or else from where it came

@@ -17,11 +17,19 @@ pub struct EncoderIdentity {
     pub fingerprint: String,
     /// How many of its layers run.
     pub depth: usize,
+    /// A hash of the adapters that are merged into it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adapters: Option<String>,
 }
 
 impl EncoderIdentity {
     /// A copy of a pinned encoder is known by its name, so that its models work on any machine.
-    pub(crate) fn new(folder: &Path, fingerprint: String, depth: usize) -> Self {
+    pub(crate) fn new(
+        folder: &Path,
+        fingerprint: String,
+        depth: usize,
+        adapters: Option<String>,
+    ) -> Self {
         let pinned = PinnedEncoder::ALL.iter().find(|pinned| pinned.fingerprint == fingerprint);
         let folder = || std::path::absolute(folder).unwrap_or(folder.into()).display().to_string();
         Self {
@@ -29,6 +37,7 @@ impl EncoderIdentity {
             revision: pinned.map(|pinned| pinned.revision.to_owned()),
             fingerprint,
             depth,
+            adapters,
         }
     }
 
@@ -40,7 +49,8 @@ impl EncoderIdentity {
 
 impl PartialEq for EncoderIdentity {
     fn eq(&self, other: &Self) -> bool {
-        (&self.fingerprint, self.depth) == (&other.fingerprint, other.depth)
+        (&self.fingerprint, self.depth, &self.adapters)
+            == (&other.fingerprint, other.depth, &other.adapters)
     }
 }
 
@@ -48,6 +58,8 @@ impl Eq for EncoderIdentity {}
 
 impl fmt::Display for EncoderIdentity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ({} layers, fingerprint {})", self.base, self.depth, self.fingerprint)
+        write!(f, "{} ({} layers, fingerprint {}", self.base, self.depth, self.fingerprint)?;
+        self.adapters.iter().try_for_each(|adapters| write!(f, ", adapters {adapters}"))?;
+        write!(f, ")")
     }
 }

@@ -12,6 +12,7 @@
 //! # Ok::<(), bart_features::Error>(())
 //! ```
 
+mod adapters;
 mod batches;
 mod config;
 mod encoder;
@@ -22,6 +23,7 @@ mod pieces;
 mod source;
 mod states;
 
+pub use adapters::AdapterPlan;
 pub use batches::{WINDOW_PIECES, chunks};
 pub use encoder::{Encoder, EncoderOptions};
 pub use error::Error;

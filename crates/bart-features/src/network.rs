@@ -1,11 +1,12 @@
 //! The transformer that BART's encoder and RoBERTa both are: learned positions, then layers that
 //! normalise after each residual.
 
-use model_runtime::{Error, Linear, MappedRows, PackedLinear, Runtime, Weights};
+use model_runtime::{Error, Linear, MappedRows, Projection, Runtime, Weights};
 use tch::{Kind, Tensor};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::WINDOW_PIECES;
+use crate::adapters::Adapters;
 use crate::batches::{Batch, Run};
 use crate::config::{Config, FIRST_POSITION};
 
@@ -22,11 +23,11 @@ pub struct Network {
 }
 
 pub struct Layer {
-    query_key_value: PackedLinear,
-    attention_output: PackedLinear,
+    query_key_value: Box<dyn Projection>,
+    attention_output: Box<dyn Projection>,
     attention_norm: Norm,
-    expand: PackedLinear,
-    contract: PackedLinear,
+    expand: Box<dyn Projection>,
+    contract: Box<dyn Projection>,
     final_norm: Norm,
     heads: i64,
 }
@@ -53,7 +54,7 @@ impl<'a> Checkpoint<'a> {
     }
 
     /// The embeddings and the first `depth` layers.
-    pub fn network(&self, depth: usize) -> Result<Network, Error> {
+    pub fn network(&self, depth: usize, adapters: &mut Adapters<'_>) -> Result<Network, Error> {
         let (config, names) = (self.config, self.config.names());
         let width = config.width.into();
         let table = |name, rows| self.weights.tensor(&self.weight_name(name), &[rows, width]);
@@ -66,7 +67,9 @@ impl<'a> Checkpoint<'a> {
             pieces: self.weights.rows(&self.pieces_name(), [config.vocab_size.into(), width])?,
             positions,
             embedding_norm: self.norm(names.embedding_norm)?,
-            layers: (0..depth).map(|index| self.layer(index)).collect::<Result<_, _>>()?,
+            layers: (0..depth)
+                .map(|index| self.layer(index, adapters))
+                .collect::<Result<_, _>>()?,
             runtime: self.runtime,
         })
     }
@@ -87,7 +90,7 @@ impl<'a> Checkpoint<'a> {
         Ok(format!("{:016x}", hash.digest()))
     }
 
-    fn layer(&self, index: usize) -> Result<Layer, Error> {
+    fn layer(&self, index: usize, adapters: &mut Adapters<'_>) -> Result<Layer, Error> {
         let names = self.config.names();
         let (width, inner) = (self.config.width.into(), self.config.inner_width.into());
         let linear = |part, inputs, outputs| {
@@ -100,12 +103,16 @@ impl<'a> Checkpoint<'a> {
             weight: Tensor::cat(&[query.weight, key.weight, value.weight], 0),
             bias: Tensor::cat(&[query.bias, key.bias, value.bias], 0),
         };
+        let mut fit = |role, linear| adapters.fit(index, role, linear);
         Ok(Layer {
-            query_key_value: fused.pack(self.runtime),
-            attention_output: linear(names.attention_output, width, width)?.pack(self.runtime),
+            query_key_value: fit("query_key_value", fused)?,
+            attention_output: fit(
+                "attention_output",
+                linear(names.attention_output, width, width)?,
+            )?,
             attention_norm: self.norm(&self.layer_name(index, names.attention_norm))?,
-            expand: linear(names.expand, width, inner)?.pack(self.runtime),
-            contract: linear(names.contract, inner, width)?.pack(self.runtime),
+            expand: fit("expand", linear(names.expand, width, inner)?)?,
+            contract: fit("contract", linear(names.contract, inner, width)?)?,
             final_norm: self.norm(&self.layer_name(index, names.final_norm))?,
             heads: self.config.heads.into(),
         })

@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use model_runtime::{Hub, HubFile, Progress};
 
 use crate::Error;
+use crate::config::Config;
 
 pub(crate) const CONFIG: &str = "config.json";
 pub(crate) const TOKENIZER: &str = "tokenizer.json";
@@ -92,6 +93,11 @@ impl EncoderSource {
             full == name || full.file_name() == Some(name.as_os_str())
         };
         PinnedEncoder::ALL.iter().find(matches).map_or_else(|| Self::Folder(name.into()), Self::Hub)
+    }
+
+    /// How many layers the encoder has, after downloading any files that the cache lacks.
+    pub fn depth(&self, progress: &Progress) -> Result<usize, Error> {
+        Ok(Config::read(&self.fetch(progress)?.join(CONFIG))?.depth())
     }
 
     /// The folder that holds the encoder's files, after downloading any that the cache lacks.

@@ -11,7 +11,7 @@ use ged_detector::{Annotator, CheckedSentence, FlagKind};
 use indicatif::{ProgressBar, ProgressStyle};
 use m2_labels::{Edit, M2Writer, Sentence, TsvWriter};
 
-use crate::detector::ModelArgs;
+use crate::detector::{ModelArgs, note_unknown_syntax};
 use crate::input::Origin;
 use crate::{input, io};
 
@@ -44,10 +44,10 @@ enum Format {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let sentences = args.input.sentences()?;
-    let mut checks = args.model.load()?.check_stream(sentences)?;
+    let mut checks = args.model.load()?.check_stream(sentences, &args.model.check_options())?;
     let colours = AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
     let (mut out, spinner) = (io::stdout(), spinner());
-    let (mut checked, mut flags, mut failed) = (0, 0, false);
+    let (mut checked, mut errors, mut unknown, mut failed) = (0, 0, 0, false);
 
     // One bad file or sentence does not cost the results of the others.
     while let Some((origin, sentence)) = checks.next() {
@@ -55,7 +55,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             Ok(sentence) => {
                 write(&mut out, &origin, &sentence, &args, colours)?;
                 checked += usize::from(!sentence.text().tokens().is_empty());
-                flags += sentence.flags().len();
+                errors += sentence.errors().count();
+                unknown += usize::from(sentence.syntax_unknown());
                 spinner.inc(1);
             }
             Err(error) => {
@@ -70,11 +71,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
     out.flush()?;
     drop(spinner);
+    note_unknown_syntax(unknown);
     if args.format == Format::Text && checked > 0 {
         let plural = |count| if count == 1 { "" } else { "s" };
         io::note(format_args!(
-            "{flags} flag{} in {checked} sentence{}",
-            plural(flags),
+            "{errors} likely error{} in {checked} sentence{}",
+            plural(errors),
             plural(checked)
         ));
     }

@@ -2,22 +2,35 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::flagger::Flagger;
+use crate::manifest::Manifest;
 use crate::worker::Worker;
 use crate::{
-    CheckedSentence, DetectorModel, EncoderSource, Error, Progress, Report, Runtime, Thresholds,
-    TokenizedSentence,
+    CheckOptions, DetectorModel, EncoderSource, Error, FeatureSet, ParseSource, Progress, Report,
+    Runtime, TokenizedSentence,
 };
 
 /// How to load a [`Detector`].
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct LoadOptions {
     /// The device and precision.
     pub runtime: Runtime,
     /// Another place to find the model's encoder, such as a folder on a machine with no network.
     pub encoder: Option<EncoderSource>,
+    /// Where to look up the model's syntax features by name. Add your own to the built-in ones.
+    pub features: FeatureSet,
+    /// Where trees come from, if the model has syntax features.
+    pub parses: ParseSource,
     /// Hears about downloads.
     pub progress: Progress,
+}
+
+impl Default for LoadOptions {
+    fn default() -> Self {
+        let (runtime, encoder, parses, progress) = Default::default();
+        Self { runtime, encoder, features: FeatureSet::builtin(), parses, progress }
+    }
 }
 
 /// Flags wrong words and gaps.
@@ -27,7 +40,7 @@ pub struct LoadOptions {
 #[derive(Clone)]
 pub struct Detector {
     pub(crate) worker: Arc<Worker>,
-    pub(crate) thresholds: Thresholds,
+    pub(crate) manifest: Arc<Manifest>,
 }
 
 impl Detector {
@@ -38,36 +51,37 @@ impl Detector {
 
     /// Loads a model, with a choice of device, precision and encoder folder.
     pub fn load(model: &DetectorModel, options: &LoadOptions) -> Result<Self, Error> {
-        Ok(Self {
-            worker: Arc::new(Worker::start(model, options)?),
-            thresholds: model.thresholds(),
-        })
+        model.0.manifest.check()?;
+        let worker = Arc::new(Worker::start(model, options)?);
+        Ok(Self { worker, manifest: Arc::new(model.0.manifest.clone()) })
     }
 
     /// Checks raw text. Offsets point into `text`.
     pub fn check(&self, text: &str) -> Result<Report, Error> {
-        self.check_sentences(learner_text::split(text))
+        self.check_with(text, &CheckOptions::default())
+    }
+
+    /// Checks raw text, with a choice of sensitivity and of what to ignore.
+    pub fn check_with(&self, text: &str, options: &CheckOptions) -> Result<Report, Error> {
+        self.check_sentences(learner_text::split(text), options)
     }
 
     /// Checks sentences that are already cut, as by [`TokenizedSentence::from_tokens`].
     pub fn check_sentences(
         &self,
         sentences: impl IntoIterator<Item = TokenizedSentence>,
+        options: &CheckOptions,
     ) -> Result<Report, Error> {
-        let queue = &self.worker.queue;
-        let sentences: Vec<_> = sentences.into_iter().collect();
-        let pieces =
-            sentences.iter().map(|sentence| queue.cut(sentence)).collect::<Result<Vec<_>, _>>()?;
-        let pending = queue.submit(pieces);
-        let checked = sentences.into_iter().zip(pending).map(|(sentence, pending)| {
-            Ok(CheckedSentence::new(sentence, pending.wait()?, self.thresholds))
-        });
+        let (flagger, queue) = (Flagger::new(&self.manifest, options)?, &self.worker.queue);
+        let inputs = sentences.into_iter().map(|sentence| queue.prepare(sentence));
+        let pending = queue.submit(inputs.collect::<Result<Vec<_>, _>>()?);
+        let checked = pending.into_iter().map(|pending| Ok(flagger.flag(pending.wait()?)));
         checked.collect::<Result<_, Error>>().map(Report::new)
     }
 }
 
 impl fmt::Debug for Detector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Detector").field("thresholds", &self.thresholds).finish_non_exhaustive()
+        f.debug_struct("Detector").field("scorer", &self.manifest.scorer).finish_non_exhaustive()
     }
 }

@@ -19,6 +19,28 @@ pub enum Error {
     /// A head could not be loaded or trained.
     #[error(transparent)]
     Head(#[from] ged_heads::Error),
+    /// The parser could not be loaded or run.
+    #[error(transparent)]
+    Parser(#[from] ud_parser::Error),
+    /// A syntax feature is unknown, has changed since training, or failed.
+    #[error(transparent)]
+    Syntax(#[from] ud_syntax::Error),
+    /// The model's syntax features came from another parser than the built-in one.
+    #[error(
+        "the model was not trained on the built-in parser's trees; give it its own parser or parses"
+    )]
+    ParserNeeded,
+    /// A type to ignore matches none of the model's.
+    #[error("the model has no error type {name:?}; it has {}", if known.is_empty() { "none".into() } else { known.join(", ") })]
+    UnknownType {
+        /// What was asked for.
+        name: String,
+        /// The model's types.
+        known: Vec<String>,
+    },
+    /// The training options contradict one another.
+    #[error("cannot train: {0}")]
+    Options(&'static str),
     /// The manifest's parts do not fit one another.
     #[error("the model's manifest is damaged: {0}")]
     Manifest(&'static str),
@@ -31,6 +53,9 @@ pub enum Error {
     /// Scores could not be computed.
     #[error(transparent)]
     Metrics(#[from] ged_metrics::Error),
+    /// The training or the development data is empty, perhaps because all of it overlapped.
+    #[error("the {0} data has no sentences of its own")]
+    NoSentences(&'static str),
     /// There is nothing to learn from, or to choose a threshold on.
     #[error("the {0} data marks no errors")]
     NoErrors(&'static str),

@@ -1,22 +1,27 @@
 use ged_metrics::{Counts, Decisions, DetectionCounts, FalseAlarms};
 use learner_text::Gold;
+use m2_labels::Sentence;
 
-use crate::{Annotator, Corpus, Detector, Error, Labels, Progress, TokenizedSentence};
+use crate::{
+    Annotator, CheckOptions, Corpus, Detector, Error, Flag, Labels, Progress, TokenizedSentence,
+};
 
 /// How a detector's flags compare with a corpus's labels.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Evaluation {
-    /// How many sentences were scored.
+    /// How many sentences were scored. Those that only other annotators marked are not.
     pub sentences: usize,
-    /// How many were not, because only other annotators marked them.
-    pub skipped: usize,
-    /// The words' counts and the gaps', unless the corpus has only folded labels.
+    /// The words' counts and the gaps', unless the corpus or the model has only folded labels.
     pub words_and_gaps: Option<(Counts, Counts)>,
     /// The view that published scores use: a gap counts as the word after it.
     pub folded: Counts,
     /// Flags on the sentences that have no error.
     pub false_alarms: FalseAlarms,
+    /// The share of the true flags whose type is right, if the corpus has the model's types.
+    pub type_accuracy: Option<f64>,
+    /// How many sentences had no tree, if the model uses syntax.
+    pub syntax_unknown: usize,
 }
 
 impl Detector {
@@ -25,6 +30,7 @@ impl Detector {
         &self,
         corpus: &Corpus,
         annotator: Annotator,
+        options: &CheckOptions,
         progress: &Progress,
     ) -> Result<Evaluation, Error> {
         let labelled = corpus.labelled(annotator)?;
@@ -34,35 +40,51 @@ impl Detector {
         let sentences =
             sentences.into_iter().map(|words| Ok(TokenizedSentence::from_tokens(words)));
 
-        let mut total = DetectionCounts::default();
-        for (index, checked) in self.check_stream((0..).zip(sentences))? {
-            let at = |error: Error| error.at(labelled.entries[index].location());
-            let flags = checked.map_err(at)?.labels();
-            total += match &labelled.gold {
-                Gold::WordsAndGaps(gold) => {
-                    DetectionCounts::of_sentence(decisions(&gold[index])?, decisions(&flags)?)?
-                }
-                Gold::Folded(gold) => {
-                    let no_gaps = vec![false; gold[index].len() + 1];
-                    DetectionCounts::of_sentence(
-                        Decisions::new(&gold[index], &no_gaps)?,
-                        decisions(&flags)?,
-                    )?
-                }
+        let (mut total, mut right_types, mut syntax_unknown) = (DetectionCounts::default(), 0, 0);
+        for (index, checked) in self.check_stream((0..).zip(sentences), options)? {
+            let entry = labelled.entries[index];
+            let checked = checked.map_err(|error: Error| error.at(entry.location()))?;
+            let flags = checked.labels();
+            let no_gaps = vec![false; flags.gaps().len()];
+            let gold = match &labelled.gold {
+                Gold::WordsAndGaps(gold) => decisions(&gold[index])?,
+                Gold::Folded(gold) => Decisions::new(&gold[index], &no_gaps)?,
             };
+            total += DetectionCounts::of_sentence(gold, decisions(&flags)?)?;
+            let is_right = |flag: &&Flag| {
+                entry.sentence().is_some_and(|gold| has_its_type(flag, gold, annotator))
+            };
+            right_types += checked.flags().iter().filter(is_right).count();
+            syntax_unknown += usize::from(checked.syntax_unknown());
             progress.report("checking", index + 1, count);
         }
+
+        let has_gaps = self.manifest.encoder_heads().is_none_or(|heads| heads.gap_head.is_some());
+        let apart = has_gaps && matches!(labelled.gold, Gold::WordsAndGaps(_));
+        let mut edits =
+            corpus.entries().iter().filter_map(|entry| entry.sentence()).flat_map(Sentence::edits);
+        let same_scheme = edits.any(|edit| {
+            self.manifest.types.all().any(|known| known.name() == Some(edit.error_type()))
+        });
+        let true_flags = total.words.tp + total.gaps.tp;
         Ok(Evaluation {
             sentences: count,
-            skipped: labelled.skipped.len(),
-            words_and_gaps: matches!(labelled.gold, Gold::WordsAndGaps(_))
-                .then_some((total.words, total.gaps)),
+            words_and_gaps: apart.then_some((total.words, total.gaps)),
             folded: total.folded,
             false_alarms: total.false_alarms,
+            type_accuracy: (same_scheme && true_flags > 0)
+                .then(|| right_types as f64 / true_flags as f64),
+            syntax_unknown,
         })
     }
 }
 
 fn decisions(labels: &Labels) -> Result<Decisions<'_>, ged_metrics::Error> {
     Decisions::new(labels.words(), labels.gaps())
+}
+
+fn has_its_type(flag: &Flag, gold: &Sentence, annotator: Annotator) -> bool {
+    let mut edits =
+        gold.edits_by(annotator).filter(|edit| Some(edit.error_type()) == flag.error_type());
+    edits.any(|edit| edit.positions().any(|position| position == flag.position))
 }

@@ -17,27 +17,36 @@
 
 mod detector;
 mod error;
+mod error_type;
 mod evaluation;
 mod flag;
+mod flagger;
 mod manifest;
+mod messages;
 mod model;
 mod report;
 mod scorer;
+mod sensitivity;
 mod stream;
+mod syntax;
 mod training;
 mod worker;
 
 pub use bart_features::{EncoderIdentity, EncoderSource, MAX_SENTENCE_BYTES};
 pub use detector::{Detector, LoadOptions};
 pub use error::Error;
+pub use error_type::{ErrorType, Operation};
 pub use evaluation::Evaluation;
 pub use flag::{Flag, FlagKind};
+pub use flagger::CheckOptions;
 pub use learner_text::{Corpus, Offset, Span, Token, TokenizedSentence};
 pub use m2_labels::{Annotator, Labels, Position, Scores};
-pub use manifest::Thresholds;
 pub use model::DetectorModel;
 pub use model_runtime::{Device, Precision, Progress, Runtime, Step, Unit, set_threads};
 pub use model_store::Provenance;
 pub use report::{CheckedSentence, Report};
+pub use sensitivity::{Sensitivity, ThresholdTable, Thresholds};
 pub use stream::Checks;
-pub use training::{TrainingData, TrainingOptions, train};
+pub use syntax::ParseSource;
+pub use training::{AdapterOptions, Method, Trained, TrainingData, TrainingOptions, train};
+pub use ud_syntax::{Coverage, FeatureSet};

@@ -1,19 +1,18 @@
 use bart_features::EncoderIdentity;
-use ged_heads::Shape;
-use m2_labels::Position;
+use ged_heads::{LexicalShape, Shape, Task};
 use model_store::Provenance;
 use serde::{Deserialize, Serialize};
+use ud_syntax::FeatureLayout;
+
+use crate::{Error, ErrorType, ThresholdTable};
 
 /// All of a detector but its weights.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Manifest {
-    pub encoder: EncoderIdentity,
-    pub word_head: Shape,
-    /// Absent when the training data had only folded labels.
-    pub gap_head: Option<Shape>,
-    pub thresholds: Thresholds,
+    pub scorer: ScorerKind,
+    pub thresholds: ThresholdTable,
     pub provenance: Provenance,
+    pub types: Types,
 }
 
 impl model_store::Manifest for Manifest {
@@ -21,20 +20,79 @@ impl model_store::Manifest for Manifest {
     const FORMAT_VERSION: u32 = 1;
 }
 
-/// The lowest scores that are flagged.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Thresholds {
-    /// For words.
-    pub word: f32,
-    /// For gaps.
-    pub gap: f32,
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ScorerKind {
+    Encoder(EncoderHeads),
+    Lexical { word_head: LexicalShape, gap_head: LexicalShape },
 }
 
-impl Thresholds {
-    pub(crate) fn at(self, position: Position) -> f32 {
-        match position {
-            Position::Word(_) => self.word,
-            Position::Gap(_) => self.gap,
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct EncoderHeads {
+    pub encoder: EncoderIdentity,
+    pub syntax: Option<SyntaxLayout>,
+    pub word_head: Shape,
+    /// Absent when the training data did not mark gaps apart from words.
+    pub gap_head: Option<Shape>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SyntaxLayout {
+    pub features: Vec<FeatureLayout>,
+    /// If not, whoever opens the model must say where trees come from.
+    pub built_in_parser: bool,
+}
+
+/// The error types of each head, in the order of its outputs.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Types {
+    pub word: Vec<ErrorType>,
+    pub gap: Vec<ErrorType>,
+}
+
+impl Types {
+    pub fn of(&self, task: Task) -> &[ErrorType] {
+        match task {
+            Task::Word => &self.word,
+            Task::Gap => &self.gap,
         }
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &ErrorType> {
+        self.word.iter().chain(&self.gap)
+    }
+}
+
+impl Manifest {
+    pub fn encoder_heads(&self) -> Option<&EncoderHeads> {
+        match &self.scorer {
+            ScorerKind::Encoder(heads) => Some(heads),
+            ScorerKind::Lexical { .. } => None,
+        }
+    }
+
+    /// People edit manifests, so nothing in one is taken on trust.
+    pub fn check(&self) -> Result<(), Error> {
+        let heads_fit = match &self.scorer {
+            ScorerKind::Lexical { word_head, gap_head } => {
+                [word_head.task, gap_head.task] == Task::BOTH
+            }
+            ScorerKind::Encoder(heads) => heads.shapes().all(|(task, shape)| {
+                (shape.task, shape.layout) == (task, heads.word_head.layout)
+                    && usize::from(shape.types) == self.types.of(task).len()
+            }),
+        };
+        match (heads_fit, self.thresholds.is_valid()) {
+            (false, _) => Err(Error::Manifest("a head does not fit its task, features or types")),
+            (_, false) => Err(Error::Manifest("each threshold must be above 0 and at most 1")),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl EncoderHeads {
+    /// The word head, then any gap head.
+    pub fn shapes(&self) -> impl Iterator<Item = (Task, Shape)> {
+        Task::BOTH.into_iter().zip([self.word_head].into_iter().chain(self.gap_head))
     }
 }

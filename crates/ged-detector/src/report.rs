@@ -1,4 +1,4 @@
-use crate::{Flag, Labels, Position, Scores, Span, Thresholds, TokenizedSentence};
+use crate::{Flag, Labels, Scores, TokenizedSentence};
 
 /// What a detector found in a text.
 #[derive(Clone, Debug)]
@@ -25,24 +25,13 @@ impl Report {
 /// One sentence, with a score for each of its words and gaps.
 #[derive(Clone, Debug)]
 pub struct CheckedSentence {
-    text: TokenizedSentence,
-    scores: Scores,
-    flags: Vec<Flag>,
+    pub(crate) text: TokenizedSentence,
+    pub(crate) scores: Scores,
+    pub(crate) flags: Vec<Flag>,
+    pub(crate) syntax_unknown: bool,
 }
 
 impl CheckedSentence {
-    pub(crate) fn new(text: TokenizedSentence, scores: Scores, thresholds: Thresholds) -> Self {
-        let span = |position| match position {
-            Position::Word(index) => text.tokens()[index].span(),
-            Position::Gap(index) => Span { start: text.gap(index), end: text.gap(index) },
-        };
-        let flags = (scores.iter())
-            .filter(|&(position, &score)| score >= thresholds.at(position))
-            .map(|(position, &score)| Flag { position, span: span(position), score })
-            .collect();
-        Self { text, scores, flags }
-    }
-
     /// The sentence's tokens, and where they were typed.
     pub fn text(&self) -> &TokenizedSentence {
         &self.text
@@ -56,6 +45,16 @@ impl CheckedSentence {
     /// The flags, in reading order.
     pub fn flags(&self) -> &[Flag] {
         &self.flags
+    }
+
+    /// The flags in runs, where the neighbouring words of one error are one run.
+    pub fn errors(&self) -> impl Iterator<Item = &[Flag]> {
+        self.flags.chunk_by(Flag::runs_into)
+    }
+
+    /// Whether the model uses syntax, and had no tree of this sentence.
+    pub fn syntax_unknown(&self) -> bool {
+        self.syntax_unknown
     }
 
     /// The flags as a label for each word and gap.

@@ -1,15 +1,18 @@
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::{fmt, panic, thread};
 
+use crate::flagger::Flagger;
 use crate::worker::{BATCH_PIECES, Pending, Queue};
-use crate::{CheckedSentence, Detector, Error, TokenizedSentence};
+use crate::{CheckOptions, CheckedSentence, Detector, Error, TokenizedSentence};
 
 /// How far reading runs ahead, in pieces: one batch computes while the next fills.
 const READ_AHEAD: usize = 2 * BATCH_PIECES + BATCH_PIECES / 4;
 
 /// The results of [`Detector::check_stream`], in the order of its input.
 pub struct Checks<T, E> {
-    detector: Detector,
+    /// Keeps the model's thread alive.
+    _detector: Detector,
+    flagger: Flagger,
     entries: Receiver<Entry<T, E>>,
     next: Option<Entry<T, E>>,
     /// Tells the reader how much has been taken off its hands.
@@ -20,7 +23,7 @@ pub struct Checks<T, E> {
 struct Entry<T, E> {
     tag: T,
     size: usize,
-    work: Result<(TokenizedSentence, Pending), E>,
+    work: Result<Pending, E>,
 }
 
 impl Detector {
@@ -32,17 +35,26 @@ impl Detector {
     pub fn check_stream<T, E>(
         &self,
         sentences: impl Iterator<Item = (T, Result<TokenizedSentence, E>)> + Send + 'static,
+        options: &CheckOptions,
     ) -> Result<Checks<T, E>, Error>
     where
         T: Send + 'static,
         E: From<Error> + Send + 'static,
     {
+        let flagger = Flagger::new(&self.manifest, options)?;
         let ((sender, entries), (taken, freed)) = (mpsc::channel(), mpsc::channel());
         let queue = self.worker.queue.clone();
         let read = move || read(sentences, &queue, &sender, &freed);
         let reader =
             thread::Builder::new().name("ged-reader".into()).spawn(read).map_err(Error::Thread)?;
-        Ok(Checks { detector: self.clone(), entries, next: None, taken, reader: Some(reader) })
+        Ok(Checks {
+            _detector: self.clone(),
+            flagger,
+            entries,
+            next: None,
+            taken,
+            reader: Some(reader),
+        })
     }
 }
 
@@ -54,14 +66,11 @@ fn read<T, E: From<Error>>(
 ) {
     let mut ahead = 0;
     for (tag, sentence) in sentences {
-        let mut size = 1;
-        let work = sentence.and_then(|sentence| {
-            let pieces = queue.cut(&sentence)?;
-            size = pieces.ids().len();
-            Ok((sentence, queue.submit([pieces]).remove(0)))
-        });
-        ahead += size;
+        let input = sentence.and_then(|sentence| Ok(queue.prepare(sentence)?));
+        let size = input.as_ref().map_or(1, |input| input.size());
+        let work = input.map(|input| queue.submit([input]).remove(0));
         let Ok(()) = entries.send(Entry { tag, size, work }) else { return };
+        ahead += size;
         while ahead > READ_AHEAD {
             let Ok(size) = freed.recv() else { return };
             ahead -= size;
@@ -73,10 +82,7 @@ impl<T, E> Checks<T, E> {
     /// Whether the next result has arrived. When it has not, it is time to flush your output.
     pub fn is_ready(&mut self) -> bool {
         self.next = self.next.take().or_else(|| self.entries.try_recv().ok());
-        match &mut self.next {
-            Some(Entry { work: Ok((_, pending)), .. }) => pending.is_ready(),
-            next => next.is_some(),
-        }
+        self.next.as_mut().is_some_and(|next| next.work.as_mut().map_or(true, Pending::is_ready))
     }
 }
 
@@ -93,9 +99,7 @@ impl<T, E: From<Error>> Iterator for Checks<T, E> {
                 .join()
                 .map_or_else(|panic| panic::resume_unwind(panic), |()| None);
         };
-        let checked = work.and_then(|(sentence, pending)| {
-            Ok(CheckedSentence::new(sentence, pending.wait()?, self.detector.thresholds))
-        });
+        let checked = work.and_then(|pending| Ok(self.flagger.flag(pending.wait()?)));
         let _ = self.taken.send(size);
         Some((tag, checked))
     }

@@ -7,16 +7,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 
-use bart_features::{PieceTokenizer, Pieces};
-use m2_labels::Scores;
+use bart_features::PieceTokenizer;
 
-use crate::scorer::Scorer;
+use crate::scorer::{Input, Scored, Scorer};
 use crate::{DetectorModel, Error, LoadOptions, TokenizedSentence};
 
 /// A batch closes at this many pieces: enough for long runs of equal length, and under a second.
 pub const BATCH_PIECES: usize = 8192;
 
-type Answer = Result<Scores, Error>;
+type Answer = Result<Scored, Error>;
 
 /// Stops the thread when dropped, and waits for it: libtorch must not run while a process exits.
 pub struct Worker {
@@ -28,13 +27,13 @@ pub struct Worker {
 /// Hands sentences to the thread. Callers cut their own pieces, so that it does nothing but compute.
 #[derive(Clone)]
 pub struct Queue {
-    tokenizer: PieceTokenizer,
+    tokenizer: Option<PieceTokenizer>,
     /// The jobs of one call arrive together, so that they share a batch.
     jobs: Sender<Vec<Job>>,
 }
 
 struct Job {
-    pieces: Pieces,
+    input: Input,
     answer: mpsc::SyncSender<Answer>,
 }
 
@@ -54,7 +53,7 @@ impl Worker {
         let run = move || match Scorer::load(&model, &options) {
             Ok(scorer) => {
                 drop(model);
-                let _ = report.send(Ok(scorer.encoder.tokenizer().clone()));
+                let _ = report.send(Ok(scorer.tokenizer().cloned()));
                 serve(&scorer, &waiting, &stop);
             }
             Err(error) => drop(report.send(Err(error))),
@@ -89,12 +88,12 @@ fn serve(scorer: &Scorer, calls: &Receiver<Vec<Job>>, stopping: &AtomicBool) {
         while size < BATCH_PIECES
             && let Some(job) = waiting.pop_front()
         {
-            size += job.pieces.ids().len();
-            sentences.push(job.pieces);
+            size += job.input.size();
+            sentences.push(job.input);
             answers.push(job.answer);
         }
         // A caller that has gone no longer wants its answer.
-        match score(scorer, &sentences) {
+        match score(scorer, sentences) {
             Ok(scores) => {
                 answers.iter().zip(scores).for_each(|(to, scores)| drop(to.send(Ok(scores))))
             }
@@ -106,7 +105,7 @@ fn serve(scorer: &Scorer, calls: &Receiver<Vec<Job>>, stopping: &AtomicBool) {
 }
 
 /// `tch` panics when a device runs out of memory. That fails one batch, and not the detector.
-fn score(scorer: &Scorer, sentences: &[Pieces]) -> Result<Vec<Scores>, Arc<str>> {
+fn score(scorer: &Scorer, sentences: Vec<Input>) -> Result<Vec<Scored>, Arc<str>> {
     match panic::catch_unwind(AssertUnwindSafe(|| scorer.score(sentences))) {
         Ok(Ok(scores)) => Ok(scores),
         Ok(Err(Error::Inference(cause))) => Err(cause),
@@ -122,14 +121,14 @@ fn stopped() -> Error {
 }
 
 impl Queue {
-    pub fn cut(&self, sentence: &TokenizedSentence) -> Result<Pieces, Error> {
-        Ok(self.tokenizer.pieces(sentence.tokens())?)
+    pub fn prepare(&self, text: TokenizedSentence) -> Result<Input, Error> {
+        Input::new(text, self.tokenizer.as_ref())
     }
 
-    pub fn submit(&self, sentences: impl IntoIterator<Item = Pieces>) -> Vec<Pending> {
-        let job = |pieces| {
+    pub fn submit(&self, sentences: impl IntoIterator<Item = Input>) -> Vec<Pending> {
+        let job = |input| {
             let (answer, receiver) = mpsc::sync_channel(1);
-            (Job { pieces, answer }, Pending { receiver, arrived: None })
+            (Job { input, answer }, Pending { receiver, arrived: None })
         };
         let (jobs, pending) = sentences.into_iter().map(job).unzip();
         // If the thread has stopped, waiting says so.

@@ -50,7 +50,8 @@ impl Features {
         Self::with_zero_columns(states, PAPER_SYNTAX_COLUMNS)
     }
 
-    fn with_zero_columns(states: WordStates, columns: usize) -> Self {
+    /// A layout whose syntax columns, of which there may be none, are all zero.
+    pub fn with_zero_columns(states: WordStates, columns: usize) -> Self {
         let shape = [states.word_count() as i64 + 1, columns as i64 + 1];
         let extras = Tensor::zeros(shape, states.runtime().options());
         let _ = extras.get(-1).get(-1).fill_(1);

@@ -1,3 +1,5 @@
+use std::convert::Infallible;
+
 use model_runtime::{Linear, Random, Runtime, Weights};
 use serde::{Deserialize, Serialize};
 use tch::{Kind, Tensor};
@@ -16,20 +18,33 @@ pub struct Shape {
     pub layout: Layout,
     /// The ReLU units of its hidden layer. A linear probe has none.
     pub hidden: Option<u16>,
+    /// How many types of error it tells apart, if any.
+    pub types: u16,
 }
 
 /// A linear probe, or a perceptron with one hidden layer.
 #[derive(Debug)]
 pub struct Head {
-    shape: Shape,
-    hidden: Option<Linear>,
-    output: Linear,
+    pub(crate) shape: Shape,
+    pub(crate) hidden: Option<Linear>,
+    pub(crate) output: Linear,
+    pub(crate) types: Option<Linear>,
+}
+
+/// What a head says about one word or gap.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Verdict {
+    /// The probability of an error.
+    pub score: f32,
+    /// Its likeliest type, if the head knows types.
+    pub error_type: Option<u16>,
 }
 
 impl Head {
-    pub(crate) fn random(shape: Shape, random: &mut Random, runtime: Runtime) -> Self {
+    /// An untrained head.
+    pub fn random(shape: Shape, random: &mut Random, runtime: Runtime) -> Self {
         let Ok(head) = Self::build(shape, |_, inputs, outputs| {
-            Ok::<_, std::convert::Infallible>(Linear::random(inputs, outputs, random, runtime))
+            Ok::<_, Infallible>(Linear::random(inputs, outputs, random, runtime))
         });
         head
     }
@@ -45,10 +60,17 @@ impl Head {
         shape: Shape,
         mut layer: impl FnMut(&str, i64, i64) -> Result<Linear, E>,
     ) -> Result<Self, E> {
-        let [hidden_name, output_name] = layer_names(shape.task);
-        let (inputs, units) = (shape.layout.width(shape.task) as i64, shape.hidden.map(i64::from));
-        let hidden = units.map(|units| layer(&hidden_name, inputs, units)).transpose()?;
-        Ok(Self { shape, hidden, output: layer(&output_name, units.unwrap_or(inputs), 1)? })
+        let [hidden, output, types] = layer_names(shape.task);
+        let inputs = shape.layout.width(shape.task) as i64;
+        let units = shape.hidden.map_or(inputs, i64::from);
+        Ok(Self {
+            shape,
+            hidden: shape.hidden.map(|_| layer(&hidden, inputs, units)).transpose()?,
+            output: layer(&output, units, 1)?,
+            types: (shape.types > 0)
+                .then(|| layer(&types, units, shape.types.into()))
+                .transpose()?,
+        })
     }
 
     /// Its sizes.
@@ -58,10 +80,9 @@ impl Head {
 
     /// Its tensors, under names that start with its task's, so that one file holds both heads.
     pub fn parameters(&self) -> Vec<(String, Tensor)> {
-        let layers = [self.hidden.as_ref(), Some(&self.output)]
-            .into_iter()
-            .zip(layer_names(self.shape.task));
-        layers.filter_map(|(layer, name)| Some(layer?.parameters(&name))).flatten().collect()
+        let layers = [self.hidden.as_ref(), Some(&self.output), self.types.as_ref()];
+        let named = layers.into_iter().zip(layer_names(self.shape.task));
+        named.filter_map(|(layer, name)| Some(layer?.parameters(&name))).flatten().collect()
     }
 
     /// How many numbers it learns.
@@ -71,29 +92,46 @@ impl Head {
 
     /// The probability of an error at each decision, one sentence after another.
     pub fn scores(&self, features: &Features) -> Result<Vec<f32>, Error> {
-        let Shape { task, layout, .. } = self.shape;
-        if features.layout() != layout {
-            return Err(Error::Layout { expected: layout, found: features.layout() });
-        }
-        let _no_grad = tch::no_grad_guard();
-        let rows = features.rows(task);
-        let mut scores = vec![0.0; rows.len() / task.sides()];
-        for (rows, scores) in rows.chunks(BLOCK * task.sides()).zip(scores.chunks_mut(BLOCK)) {
-            self.logits(&features.inputs(task, rows), None)
-                .sigmoid()
-                .copy_data(scores, scores.len());
-        }
-        Ok(scores)
+        Ok(self.verdicts(features)?.iter().map(|verdict| verdict.score).collect())
     }
 
-    /// The last layer is in float32: bfloat16 would leave a score only two digits.
+    /// The probability and type of an error at each decision, one sentence after another.
+    pub fn verdicts(&self, features: &Features) -> Result<Vec<Verdict>, Error> {
+        self.check_layout(features)?;
+        let (_no_grad, task) = (tch::no_grad_guard(), self.shape.task);
+        let mut verdicts = Vec::new();
+        for rows in features.rows(task).chunks(BLOCK * task.sides()) {
+            let units = self.units(&features.inputs(task, rows), None);
+            let scores = values::<f32>(&self.output.forward(&units).sigmoid());
+            let types = self
+                .types
+                .as_ref()
+                .map(|types| values::<i64>(&types.forward(&units).argmax(1, false)));
+            let mut types = types.into_iter().flatten().map(|index| index as u16);
+            verdicts.extend(
+                scores.into_iter().map(|score| Verdict { score, error_type: types.next() }),
+            );
+        }
+        Ok(verdicts)
+    }
+
+    pub(crate) fn check_layout(&self, features: &Features) -> Result<(), Error> {
+        let (expected, found) = (self.shape.layout, features.layout());
+        if expected == found { Ok(()) } else { Err(Error::Layout { expected, found }) }
+    }
+
     pub(crate) fn logits(&self, inputs: &Tensor, dropout: Option<&Tensor>) -> Tensor {
+        self.output.forward(&self.units(inputs, dropout)).squeeze_dim(1)
+    }
+
+    /// What the last layer sees, in float32: bfloat16 would leave a score only two digits.
+    pub(crate) fn units(&self, inputs: &Tensor, dropout: Option<&Tensor>) -> Tensor {
         let units = match (&self.hidden, dropout) {
             (Some(hidden), Some(mask)) => hidden.forward(inputs).relu_() * mask,
             (Some(hidden), None) => hidden.forward(inputs).relu_(),
             (None, _) => inputs.shallow_clone(),
         };
-        self.output.forward(&units.to_kind(Kind::Float)).squeeze_dim(1)
+        units.to_kind(Kind::Float)
     }
 
     /// The weights that meet the inputs.
@@ -102,11 +140,18 @@ impl Head {
     }
 
     pub(crate) fn snapshot(&self) -> Self {
-        let hidden = self.hidden.as_ref().map(Linear::snapshot);
-        Self { shape: self.shape, hidden, output: self.output.snapshot() }
+        let [hidden, types] =
+            [&self.hidden, &self.types].map(|layer| layer.as_ref().map(Linear::snapshot));
+        Self { shape: self.shape, hidden, output: self.output.snapshot(), types }
     }
 }
 
-fn layer_names(task: Task) -> [String; 2] {
-    [format!("{task}.hidden"), format!("{task}.output")]
+fn layer_names(task: Task) -> [String; 3] {
+    ["hidden", "output", "types"].map(|layer| format!("{task}.{layer}"))
+}
+
+fn values<T: tch::kind::Element + Default>(tensor: &Tensor) -> Vec<T> {
+    let mut values = vec![T::default(); tensor.numel()];
+    tensor.copy_data(&mut values, tensor.numel());
+    values
 }

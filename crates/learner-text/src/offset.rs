@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 /// A place in the text as typed, counted from its start in each of three units.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 pub struct Offset {
     /// Bytes of UTF-8, as Rust indexes strings.
     pub bytes: usize,
@@ -32,7 +32,7 @@ impl Offset {
 }
 
 /// A stretch of the text as typed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize)]
 pub struct Span {
     /// Where it starts.
     pub start: Offset,

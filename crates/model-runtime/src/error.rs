@@ -53,6 +53,15 @@ pub enum Error {
         /// The hash of what arrived.
         found: String,
     },
+    /// The loss is no longer a number.
+    #[error("training diverged at step {step}; try a lower learning rate")]
+    Diverged {
+        /// The step, counted from 0.
+        step: usize,
+    },
+    /// A checkpoint comes from a run with other data or options.
+    #[error("{} is from a run with other data or options; finish that run, or delete the file", .0.display())]
+    OtherRun(PathBuf),
     /// A weights file is damaged, or is not the model's.
     #[error("{name} does not hold the model's weights: {problem}")]
     Weights {

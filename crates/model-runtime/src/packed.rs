@@ -1,7 +1,7 @@
 use tch::Tensor;
 
 use crate::onednn::{self, Finish};
-use crate::{Linear, Runtime};
+use crate::{Linear, Projection, Runtime};
 
 /// A [`Linear`] prepared once for inference. It passes no gradients and cannot be saved.
 ///
@@ -30,22 +30,21 @@ impl Linear {
     }
 }
 
-impl PackedLinear {
-    /// The affine map of each row.
-    pub fn forward(&self, input: &Tensor) -> Tensor {
+impl Projection for PackedLinear {
+    fn forward(&self, input: &Tensor) -> Tensor {
         self.product(input, Finish::Nothing)
     }
 
-    /// The map, then GELU.
-    pub fn forward_gelu(&self, input: &Tensor) -> Tensor {
+    fn forward_gelu(&self, input: &Tensor) -> Tensor {
         self.product(input, Finish::Gelu)
     }
 
-    /// The map, plus `residual`.
-    pub fn forward_add(&self, input: &Tensor, residual: &Tensor) -> Tensor {
+    fn forward_add(&self, input: &Tensor, residual: &Tensor) -> Tensor {
         self.product(input, Finish::Add(residual))
     }
+}
 
+impl PackedLinear {
     fn product(&self, input: &Tensor, finish: Finish<'_>) -> Tensor {
         match &self.weight {
             Weight::OneDnn(weight) => weight.product(input, &self.bias, finish),

@@ -3,7 +3,7 @@
 use std::io::{Result, Write};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use ged_detector::{CheckedSentence, FlagKind};
+use ged_detector::{CheckedSentence, Flag, FlagKind};
 
 use crate::input::Origin;
 use crate::io::printable;
@@ -21,15 +21,19 @@ pub fn write(
         return Ok(());
     }
     let (shown, words) = lay_out(sentence);
-    let marks = sentence.flags().iter().map(|flag| {
-        let (span, label) = match flag.kind() {
-            FlagKind::Word => (words[flag.index()].clone(), "this may be wrong"),
+    let marks = sentence.errors().map(|flags| {
+        let (first, last) = (&flags[0], &flags[flags.len() - 1]);
+        let span = match first.kind() {
+            FlagKind::Word => words[first.index()].start..words[last.index()].end,
             FlagKind::Gap => {
-                let at = flag.index().checked_sub(1).map_or(0, |before| words[before].end);
-                (at..at, "something may be missing here")
+                let at = first.index().checked_sub(1).map_or(0, |before| words[before].end);
+                at..at
             }
         };
-        AnnotationKind::Primary.span(span).label(format!("{label} ({:.2})", flag.score()))
+        let score = flags.iter().map(Flag::score).fold(0.0, f32::max);
+        let name =
+            first.error_type().map(|name| format!("{}, ", printable(name))).unwrap_or_default();
+        AnnotationKind::Primary.span(span).label(format!("{} ({name}{score:.2})", first.message()))
     });
 
     let mut place = printable(&origin.file).into_owned();

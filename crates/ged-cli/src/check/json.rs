@@ -1,6 +1,6 @@
 //! A checked sentence as one object of JSON Lines.
 
-use ged_detector::{CheckedSentence, FlagKind, Span};
+use ged_detector::{CheckedSentence, FlagKind, Operation, Span};
 use serde::Serialize;
 
 use crate::input::Origin;
@@ -22,7 +22,7 @@ pub struct Record<'a> {
     tokens: Vec<Token<'a>>,
     word_scores: &'a [f32],
     gap_scores: &'a [f32],
-    flags: Vec<Flag>,
+    flags: Vec<Flag<'a>>,
 }
 
 #[derive(Serialize)]
@@ -33,12 +33,16 @@ struct Token<'a> {
 }
 
 #[derive(Serialize)]
-struct Flag {
+struct Flag<'a> {
     kind: FlagKind,
     index: usize,
     #[serde(flatten)]
     offsets: Offsets,
     score: f32,
+    anchor: Offsets,
+    operation: Option<Operation>,
+    r#type: Option<&'a str>,
+    message: String,
 }
 
 #[derive(Serialize)]
@@ -70,6 +74,10 @@ impl<'a> Record<'a> {
             index: flag.index(),
             offsets: unit.of(flag.span()),
             score: flag.score(),
+            anchor: unit.of(flag.anchor()),
+            operation: flag.operation(),
+            r#type: flag.error_type(),
+            message: flag.message(),
         });
         Self {
             file: &origin.file,

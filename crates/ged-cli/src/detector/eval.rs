@@ -5,7 +5,7 @@ use ged_detector::Evaluation;
 use ged_metrics::{Beta, Counts};
 use serde_json::json;
 
-use super::ModelArgs;
+use super::{ModelArgs, note_unknown_syntax};
 use crate::{corpus, io, runtime};
 
 /// Score a detector's flags against annotated files
@@ -35,8 +35,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let corpus = args.input.read(&args.files)?;
     anyhow::ensure!(!corpus.is_empty(), "there are no sentences to score");
     args.input.note_unannotated(&corpus)?;
+    let (annotator, options) = (args.input.annotator(), args.model.check_options());
     let evaluation =
-        args.model.load()?.evaluate(&corpus, args.input.annotator(), &runtime::progress())?;
+        args.model.load()?.evaluate(&corpus, annotator, &options, &runtime::progress())?;
+    note_unknown_syntax(evaluation.syntax_unknown);
 
     let mut out = io::stdout();
     match args.format {
@@ -68,13 +70,18 @@ fn write_table(out: &mut impl Write, evaluation: &Evaluation) -> std::io::Result
     writeln!(
         out,
         "\n{sentences} sentences; {flagged} of the {clean} clean ones are flagged ({percent:.2}%)"
-    )
+    )?;
+    let percent = evaluation.type_accuracy.map(|share| 100.0 * share);
+    percent.map_or(Ok(()), |percent| {
+        writeln!(out, "the type is right on {percent:.2}% of the true flags")
+    })
 }
 
 fn to_json(evaluation: &Evaluation) -> serde_json::Value {
     let alarms = evaluation.false_alarms;
     let mut object = json!({
         "sentences": evaluation.sentences,
+        "type_accuracy": evaluation.type_accuracy,
         "clean_sentences": alarms.clean_sentences,
         "false_alarm_rates": {"word": alarms.word_rate(), "gap": alarms.gap_rate(), "either": alarms.either_rate()},
     });

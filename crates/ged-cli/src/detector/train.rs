@@ -1,12 +1,17 @@
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use ged_detector::{
-    DetectorModel, EncoderSource, Provenance, Thresholds, TrainingData, TrainingOptions,
+    AdapterOptions, DetectorModel, EncoderSource, FeatureSet, Method, Provenance, Sensitivity,
+    Thresholds, TrainingData, TrainingOptions,
 };
 
+use super::ParseArgs;
 use crate::{corpus, io, runtime};
 
 /// Train a detector of wrong words and gaps
+///
+/// Run the same command again to go on from where a killed run stopped.
 #[derive(clap::Args)]
 pub struct Args {
     /// Annotated files to learn from
@@ -15,55 +20,80 @@ pub struct Args {
     /// The model folder to write
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// A file that chooses the epoch and the thresholds; may be repeated [default: a tenth of the
-    /// training data]
+    /// A file that calibrates the scores and chooses the thresholds; may be repeated [default: a
+    /// tenth of the training data]
     #[arg(long, value_name = "FILE")]
     dev: Vec<PathBuf>,
+    /// A test file whose sentences must not be learned from; may be repeated
+    #[arg(long, value_name = "FILE")]
+    exclude: Vec<PathBuf>,
     #[command(flatten)]
     input: corpus::Args,
-    /// bart-base, roberta-base, roberta-large, xlm-roberta-base, or a folder
-    #[arg(long, value_name = "NAME|DIR", default_value = "bart-base")]
-    encoder: PathBuf,
-    /// Passes over the data
-    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u16).range(1..))]
-    epochs: u16,
-    /// Decides the hold-out, the initial weights and the order of the data
-    #[arg(long, value_name = "N", default_value_t = 13)]
-    seed: u64,
     /// The terms of use that the data passes on, for the model's manifest
     #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
     terms: String,
+    /// bart-base, roberta-base, roberta-large, xlm-roberta-base, or a folder [default: bart-base]
+    #[arg(long, value_name = "NAME|DIR")]
+    encoder: Option<PathBuf>,
+    /// Use only the encoder's first N layers
+    #[arg(long, value_name = "N")]
+    layers: Option<usize>,
+    /// Syntax features to give the heads, separated by commas
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    syntax: Vec<String>,
+    #[command(flatten)]
+    parses: ParseArgs,
+    /// Passes over the data [default: 2 to 8, by its size; 10 with --frozen]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1000))]
+    epochs: Option<u16>,
+    /// Decides the hold-out, the initial weights and the order of the data
+    #[arg(long, value_name = "N", default_value_t = 13)]
+    seed: u64,
+    /// Train only heads, as the paper does: quicker, and far less accurate
+    #[arg(long, conflicts_with = "AdapterArgs")]
+    frozen: bool,
+    #[command(flatten)]
+    adapters: AdapterArgs,
     #[command(flatten)]
     runtime: runtime::Args,
 }
 
+#[derive(clap::Args)]
+#[command(next_help_heading = "Adapters")]
+struct AdapterArgs {
+    /// Start from a built-in model or a model folder, and inherit its terms
+    #[arg(long, value_name = "NAME|DIR")]
+    from: Option<PathBuf>,
+    /// The rank of each adapter [default: 32, or 16 for over six layers]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    rank: Option<u16>,
+    /// Leave the first N layers without adapters, which saves time
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    frozen_layers: usize,
+    /// The highest learning rate [default: 0.001, or 0.0006 for over six layers]
+    #[arg(long, value_name = "RATE")]
+    learning_rate: Option<f64>,
+}
+
 pub fn run(args: Args) -> anyhow::Result<()> {
     DetectorModel::check_writable(&args.out)?;
-    let mut options = TrainingOptions::default();
-    options.provenance = Provenance::from_paths(args.files.iter().chain(&args.dev), args.terms)?;
-    options.encoder = EncoderSource::named(&args.encoder);
-    options.annotator = args.input.annotator();
-    options.epochs = args.epochs.into();
-    options.seed = args.seed;
-    options.runtime = args.runtime.start()?;
-    options.progress = runtime::progress();
+    let checkpoint = args.out.join("checkpoint");
+    let (options, data) = (args.options(&checkpoint)?, args.data()?);
+    if !args.frozen && checkpoint.exists() {
+        io::note(format_args!("going on from {}", checkpoint.display()));
+    }
 
-    let corpus = args.input.read(&args.files)?;
-    let data = match &args.dev[..] {
-        [] => TrainingData::hold_out(corpus, args.seed)?,
-        dev => TrainingData::new(corpus, args.input.read(dev)?),
-    };
-    args.input.note_unannotated(data.train())?;
-    args.input.note_unannotated(data.dev())?;
-    let (train, dev, removed) = (data.train().len(), data.dev().len(), data.removed());
-    io::note(format_args!(
-        "{train} training and {dev} development sentences; {removed} dropped for overlap"
-    ));
+    let trained = ged_detector::train(&data, &options)?;
+    trained.model.save(&args.out)?;
+    if !args.frozen {
+        fs::remove_file(checkpoint)?;
+    }
 
-    let model = ged_detector::train(&data, &options)?;
-    model.save(&args.out)?;
-    let Thresholds { word, gap } = model.thresholds();
-    if model.has_gap_head() {
+    if !options.features.is_empty() {
+        io::note(trained.coverage);
+    }
+    let Thresholds { word, gap } = trained.model.thresholds().at(Sensitivity::default());
+    if trained.model.has_gap_head() {
         io::note(format_args!("thresholds: {word} for words, {gap} for gaps"));
     } else {
         io::note(format_args!(
@@ -72,4 +102,48 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
     io::note(format_args!("wrote {}", args.out.display()));
     Ok(())
+}
+
+impl Args {
+    fn options(&self, checkpoint: &Path) -> anyhow::Result<TrainingOptions> {
+        let mut adapters = AdapterOptions::default();
+        adapters.start = self.adapters.from.as_deref().map(super::open).transpose()?;
+        adapters.rank = self.adapters.rank;
+        adapters.frozen_layers = self.adapters.frozen_layers;
+        adapters.learning_rate = self.adapters.learning_rate;
+        adapters.checkpoint = Some(checkpoint.to_owned());
+
+        let mut options = TrainingOptions::default();
+        options.method =
+            if self.frozen { Method::Frozen } else { Method::Adapters(Box::new(adapters)) };
+        options.encoder = self.encoder.as_ref().map(EncoderSource::named);
+        options.depth = self.layers;
+        options.features = FeatureSet::builtin().select(&self.syntax)?;
+        options.parses = self.parses.source()?;
+        options.annotator = self.input.annotator();
+        options.epochs = self.epochs.map(usize::from);
+        options.seed = self.seed;
+        options.provenance =
+            Provenance::from_paths(self.files.iter().chain(&self.dev), &self.terms)?;
+        options.runtime = self.runtime.start()?;
+        options.progress = runtime::progress();
+        Ok(options)
+    }
+
+    fn data(&self) -> anyhow::Result<TrainingData> {
+        let corpus = self.input.read(&self.files)?;
+        self.input.note_unannotated(&corpus)?;
+        let mut data = match &self.dev[..] {
+            [] => TrainingData::hold_out(corpus, self.seed)?,
+            dev => TrainingData::new(corpus, self.input.read(dev)?),
+        };
+        for test in &self.exclude {
+            data.exclude(&self.input.read([test])?);
+        }
+        let (train, dev, removed) = (data.train().len(), data.dev().len(), data.removed());
+        io::note(format_args!(
+            "{train} training and {dev} development sentences; {removed} dropped for overlap"
+        ));
+        Ok(data)
+    }
 }
