@@ -16,7 +16,7 @@ pub struct Args {
     /// The files to read; `-` or none reads standard input
     #[arg(value_name = "FILE", default_value = "-", hide_default_value = true)]
     files: Vec<PathBuf>,
-    /// What the files hold [default: m2 or tsv by their extension, else raw]
+    /// What the files hold [default: m2, tsv or conllu by their extension, else raw]
     #[arg(long, value_name = "FORMAT")]
     input: Option<Format>,
     /// Short for `--input tokenized`
@@ -34,6 +34,8 @@ pub enum Format {
     M2,
     /// The tokens of a file with one on each line, and a blank line after each sentence
     Tsv,
+    /// The words of a CoNLL-U file
+    Conllu,
 }
 
 /// Where a sentence starts.
@@ -43,6 +45,8 @@ pub struct Origin {
     pub line: Option<usize>,
     /// Absent where the file does not hold the sentence as one stretch of text.
     pub column: Option<usize>,
+    /// The whole block, where the file is CoNLL-U.
+    pub block: Option<ud_syntax::Sentence>,
 }
 
 /// A sentence with its origin, or why a file could not be read further.
@@ -79,6 +83,7 @@ impl Format {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("m2") => Self::M2,
             Some("tsv") => Self::Tsv,
+            Some("conllu") => Self::Conllu,
             _ => Self::Raw,
         }
     }
@@ -86,7 +91,7 @@ impl Format {
 
 impl Origin {
     fn new(file: &Arc<str>, line: Option<usize>, column: Option<usize>) -> Self {
-        Self { file: Arc::clone(file), line, column }
+        Self { file: Arc::clone(file), line, column, block: None }
     }
 
     /// Names the sentence in an error about it.
@@ -115,5 +120,21 @@ fn read(lines: io::Input, format: Format) -> Items {
         Format::Tokenized => Box::new(SentenceReader::tokenized(lines).map(from_text)),
         Format::M2 => Box::new(M2Reader::from_lines(lines).map(from_corpus)),
         Format::Tsv => Box::new(TsvReader::from_lines(lines).unlabelled().map(from_corpus)),
+        Format::Conllu => read_conllu(lines),
     }
+}
+
+fn read_conllu(lines: io::Input) -> Items {
+    let name = Arc::clone(lines.name());
+    let mut reader = ud_syntax::Reader::from_lines(lines);
+    Box::new(iter::from_fn(move || {
+        Some(match reader.next()? {
+            Ok(block) => {
+                let text = TokenizedSentence::from_tokens(block.forms());
+                let line = reader.location().map(|start| start.line);
+                (Origin { block: Some(block), ..Origin::new(&name, line, None) }, Ok(text))
+            }
+            Err(error) => (Origin::new(&name, None, None), Err(error.into())),
+        })
+    }))
 }

@@ -26,6 +26,8 @@ use clap::Parser;
 enum Command {
     #[cfg(feature = "models")]
     Check(check::Args),
+    #[cfg(feature = "models")]
+    Parse(parser::parse::Args),
     /// Train a model on your own annotated files
     #[cfg(feature = "models")]
     #[command(subcommand)]
@@ -50,6 +52,7 @@ enum Train {
 #[derive(clap::Subcommand)]
 enum Eval {
     Detector(detector::eval::Args),
+    Parser(parser::eval::Args),
 }
 
 fn main() -> ExitCode {
@@ -58,11 +61,15 @@ fn main() -> ExitCode {
         #[cfg(feature = "models")]
         Command::Check(args) => check::run(args),
         #[cfg(feature = "models")]
+        Command::Parse(args) => parser::parse::run(args),
+        #[cfg(feature = "models")]
         Command::Train(Train::Detector(args)) => detector::train::run(args),
         #[cfg(feature = "models")]
         Command::Train(Train::Parser(args)) => parser::train::run(args),
         #[cfg(feature = "models")]
         Command::Eval(Eval::Detector(args)) => detector::eval::run(args),
+        #[cfg(feature = "models")]
+        Command::Eval(Eval::Parser(args)) => parser::eval::run(args),
         Command::Labels(args) => labels::run(args),
         Command::Audit(args) => audit::run(args),
         Command::Compare(args) => compare::run(args),

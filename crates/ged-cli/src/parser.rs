@@ -1,13 +1,44 @@
 //! Running, training and scoring parsers.
 
+pub mod eval;
+pub mod parse;
 pub mod train;
 
 use std::path::PathBuf;
 
 use anyhow::Context;
+use ud_parser::{EncoderOptions, EncoderSource, ParserModel, TextParser};
 use ud_syntax::{Reader, Tree};
 
-use crate::io;
+use crate::{io, runtime};
+
+/// The name of the built-in model.
+const ENGLISH: &str = "english";
+
+/// Which parser to run, and where.
+#[derive(clap::Args)]
+pub struct ModelArgs {
+    /// The built-in model's name, or a model folder
+    #[arg(long, value_name = "NAME|DIR", default_value = ENGLISH)]
+    model: PathBuf,
+    /// A folder that holds the model's encoder, in place of the hub
+    #[arg(long, value_name = "DIR")]
+    encoder: Option<PathBuf>,
+    #[command(flatten)]
+    runtime: runtime::Args,
+}
+
+impl ModelArgs {
+    pub fn load(&self) -> anyhow::Result<TextParser> {
+        let is_built_in = self.model.as_os_str() == ENGLISH;
+        let model =
+            if is_built_in { ParserModel::english() } else { ParserModel::open(&self.model) }?;
+        let (runtime, progress) = (self.runtime.start()?, runtime::progress());
+        let options = EncoderOptions { runtime, progress, ..Default::default() };
+        let source = self.encoder.clone().map(EncoderSource::Folder);
+        Ok(TextParser::load(&model, source.as_ref(), &options)?)
+    }
+}
 
 /// The gold trees of CoNLL-U files. A sentence that is no tree is an error that says where.
 fn read_trees(paths: &[PathBuf]) -> anyhow::Result<Vec<Tree>> {

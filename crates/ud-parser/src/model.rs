@@ -29,6 +29,12 @@ impl Manifest for ParserManifest {
 }
 
 impl ParserModel {
+    /// The built-in model, trained on the English Web Treebank. Its weights are CC BY-SA 4.0.
+    #[cfg(feature = "english")]
+    pub fn english() -> Result<Self, Error> {
+        Ok(Self(Model::from_embedded(parser_english::MODEL)?))
+    }
+
     /// Reads a model folder.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
         let model = Model::<ParserManifest>::open(folder)?;

@@ -11,6 +11,13 @@ pub struct TextParser {
 }
 
 impl TextParser {
+    /// The [built-in English model](ParserModel::english) on the default runtime. BART is
+    /// downloaded the first time.
+    #[cfg(feature = "english")]
+    pub fn english() -> Result<Self, Error> {
+        Self::load(&ParserModel::english()?, None, &EncoderOptions::default())
+    }
+
     /// Loads a model and its encoder, from `source` or else from where it came in training.
     pub fn load(
         model: &ParserModel,

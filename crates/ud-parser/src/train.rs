@@ -1,7 +1,10 @@
 use std::path::PathBuf;
 
 use bart_features::Encoder;
-use model_runtime::{AdamW, AdamWSettings, Progress, Runtime, Weights, seeded, serialize_weights};
+use model_runtime::{
+    AdamW, AdamWSettings, Progress, Runtime, Weights, learning_rate_share, seeded,
+    serialize_weights,
+};
 use model_store::{Model, Provenance};
 use rand::seq::SliceRandom;
 use tch::Tensor;
@@ -19,9 +22,6 @@ use crate::{Error, ParserModel, StateParser};
 
 const OPTIMISER: AdamWSettings =
     AdamWSettings { betas: (0.9, 0.98), weight_decay: 0.1, max_gradient_norm: 1.0 };
-
-/// The share of the run over which the learning rate rises. It then falls to zero.
-const WARM_UP: f64 = 0.04;
 
 /// How to [`train`] a parser.
 #[derive(Clone, Debug)]
@@ -155,14 +155,11 @@ fn run_hash(parts: [&[Tree]; 2], manifest: &ParserManifest, options: &TrainingOp
     let (mut hash, TrainingOptions { epochs, learning_rate, seed, .. }) = (Xxh3::new(), options);
     let ParserManifest { encoder, layers, .. } = manifest;
     let sizes = parts.map(<[Tree]>::len);
-    hash.update(
-        format!("{} {layers:?} {epochs} {learning_rate} {seed} {sizes:?}", encoder.fingerprint)
-            .as_bytes(),
-    );
-    parts
-        .into_iter()
-        .flatten()
-        .for_each(|tree| hash.update(tree.sentence().to_string().as_bytes()));
+    let settings = format!("{encoder} {layers:?} {epochs} {learning_rate} {seed} {sizes:?}");
+    hash.update(settings.as_bytes());
+    for tree in parts.into_iter().flatten() {
+        hash.update(tree.sentence().to_string().as_bytes());
+    }
     hash.digest()
 }
 
@@ -224,10 +221,8 @@ impl Learner {
             }
             (loss / batch_words as f64).backward();
             let epochs_done = (number - 1) as f64 + (index as f64 + 0.5) / batches.len() as f64;
-            let share = epochs_done / options.epochs as f64;
-            self.optimiser.step(
-                options.learning_rate * (share / WARM_UP).min((1.0 - share) / (1.0 - WARM_UP)),
-            );
+            let share = learning_rate_share(epochs_done / options.epochs as f64);
+            self.optimiser.step(options.learning_rate * share);
             options.progress.report(&task, index + 1, batches.len());
         }
         Ok(total / examples.word_count() as f64)

@@ -72,7 +72,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let (runtime, progress) = (args.runtime.start()?, options.progress.clone());
     let encoder = Encoder::load(
         &EncoderSource::named(&args.encoder),
-        &EncoderOptions { runtime, progress, depth: None },
+        &EncoderOptions { runtime, progress, ..Default::default() },
     )?;
     let model = ud_parser::train(&training, &development, &encoder, &options, report)?;
     model.save(&args.out)?;

@@ -2,6 +2,8 @@
 
 mod audit;
 mod compare;
+#[cfg(feature = "models")]
+mod parser;
 
 use std::path::PathBuf;
 use std::process::Command;

@@ -15,7 +15,7 @@ impl SyntaxFeature for Agreement {
     fn values(&self, tree: &Tree) -> Vec<Value<'_>> {
         let mut values = vec![Value::Category("none"); tree.words().len()];
         for head in 0..values.len() {
-            let Some(verb) = tree.finite_verb(head) else { continue };
+            let Some(verb) = tree.finite_verb(head).or(bare_verb(tree, head)) else { continue };
             let is_subject =
                 |word: &&usize| matches!(&*tree.words()[**word].relation, "nsubj" | "nsubj:pass");
             let Some(&subject) = tree.children(head).iter().find(is_subject) else { continue };
@@ -26,6 +26,14 @@ impl SyntaxFeature for Agreement {
         }
         values
     }
+}
+
+/// A tagger may take the verb of `he go` for an infinitive, though it has no `to` or auxiliary.
+fn bare_verb(tree: &Tree, head: usize) -> Option<usize> {
+    let words = tree.words();
+    let mut children = tree.children(head).iter().map(|&child| &words[child]);
+    let is_marked = children.any(|child| child.base_relation() == "aux" || child.form == "to");
+    (words[head].feature("VerbForm") == Some("Inf") && !is_marked).then_some(head)
 }
 
 /// `None` where either word does not show its number.
@@ -41,9 +49,10 @@ fn agrees(tree: &Tree, subject: usize, verb: usize) -> Option<bool> {
     match &*verb.form.to_lowercase() {
         "am" | "'m" => Some(is_i),
         "was" => Some(is_singular),
-        "were" => Some(!is_singular),
-        "are" | "'re" => Some(!is_singular),
-        _ if verb.feature("Tense") != Some("Pres") => None,
+        "are" | "'re" | "were" => Some(!is_singular),
+        _ if verb.feature("Tense") != Some("Pres") && verb.feature("VerbForm") != Some("Inf") => {
+            None
+        }
         form => Some((form.ends_with('s') && !form.ends_with("ss")) == (is_singular && !is_i)),
     }
 }
@@ -67,6 +76,13 @@ mod tests {
             let words = format!("{subject} 2 nsubj, {verb} {PRESENT} 0 root");
             assert_eq!(shown(&Agreement, &words), expected, "{words}");
         }
+    }
+
+    #[test]
+    fn a_bare_infinitive_counts_as_present() {
+        let bare = "he Number=Sing 2 nsubj, go VerbForm=Inf 0 root";
+        assert_eq!(shown(&Agreement, bare), "disagrees disagrees");
+        assert_eq!(shown(&Agreement, &format!("{bare}, can VerbForm=Fin 2 aux")), "none none none");
     }
 
     #[test]
