@@ -92,6 +92,22 @@ pub fn batches(sentences: &[Pieces]) -> Vec<Batch> {
     batches
 }
 
+impl Batch {
+    /// Adds a window that belongs to no word, so that the rows are a multiple of 32.
+    ///
+    /// oneDNN compiles a kernel for each shape. Training multiplies so many kinds of matrix that
+    /// with every row count they would not fit in its cache.
+    pub fn round_up(&mut self, spare: i64) {
+        let length = self.ids.len().next_multiple_of(32);
+        if length > self.ids.len() {
+            self.runs.push(Run { windows: 1, length: (length - self.ids.len()) as i64 });
+            self.ids.resize(length, 0);
+            self.positions.resize(length, 0);
+            self.words.resize(length, spare);
+        }
+    }
+}
+
 /// Cuts any number of sentences, in order, into stretches that encode fast in bounded memory.
 pub fn chunks(sentences: &[Pieces]) -> impl Iterator<Item = &[Pieces]> {
     let mut pieces = 0;

@@ -33,6 +33,7 @@ pub struct Encoder {
     identity: EncoderIdentity,
     width: usize,
     runtime: Runtime,
+    is_trainable: bool,
 }
 
 impl Encoder {
@@ -82,7 +83,14 @@ impl Encoder {
         let fingerprint = checkpoint.fingerprint(tokenizer.vocabulary_hash)?;
         let identity = EncoderIdentity::new(&folder, fingerprint, depth, adapters.fingerprint());
         Ok((
-            Self { network, tokenizer, identity, width: config.width.into(), runtime },
+            Self {
+                network,
+                tokenizer,
+                identity,
+                width: config.width.into(),
+                runtime,
+                is_trainable: adapters.plan.is_some(),
+            },
             adapters.parameters,
         ))
     }
@@ -149,7 +157,10 @@ impl Encoder {
         let zeros = |_| Tensor::zeros([words + 1, width], (Kind::Float, device));
         let mut sums: Vec<_> = layers.iter().map(zeros).collect();
 
-        for batch in batches(sentences) {
+        for mut batch in batches(sentences) {
+            if self.is_trainable {
+                batch.round_up(words);
+            }
             let rows = Tensor::from_slice(&batch.words).to_device(device);
             let mut states = self.network.embed(&batch);
             for (number, layer) in (1..=deepest).zip(&self.network.layers) {

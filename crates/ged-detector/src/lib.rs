@@ -42,7 +42,9 @@ pub use flagger::CheckOptions;
 pub use learner_text::{Corpus, Offset, Span, Token, TokenizedSentence};
 pub use m2_labels::{Annotator, Labels, Position, Scores};
 pub use model::DetectorModel;
-pub use model_runtime::{Device, Precision, Progress, Runtime, Step, Unit, set_threads};
+pub use model_runtime::{
+    Device, Precision, Progress, Runtime, Step, Unit, keep_freed_memory, set_threads,
+};
 pub use model_store::Provenance;
 pub use report::{CheckedSentence, Report};
 pub use sensitivity::{Sensitivity, ThresholdTable, Thresholds};

@@ -1,5 +1,4 @@
 use std::fmt;
-use std::num::NonZeroUsize;
 use std::str::FromStr;
 
 use tch::Kind;
@@ -113,20 +112,6 @@ impl Device {
         }
         Precision::F32
     }
-}
-
-/// Sets how many threads libtorch computes on, for the whole process. Call it before any model runs.
-///
-/// `None` takes every physical core that the process may use. Left to itself, libtorch ignores a
-/// container's quota.
-pub fn set_threads(threads: Option<NonZeroUsize>) {
-    let allowed = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-    let allowed = i32::try_from(threads.map_or(allowed, |n| n.min(allowed)).get()).unwrap_or(1);
-    tch::set_num_threads(if threads.is_some() {
-        allowed
-    } else {
-        allowed.min(tch::get_num_threads())
-    });
 }
 
 impl FromStr for Device {

@@ -83,6 +83,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         io::note(format_args!("going on from {}", checkpoint.display()));
     }
 
+    ged_detector::keep_freed_memory();
     let trained = ged_detector::train(&data, &options)?;
     trained.model.save(&args.out)?;
     if !args.frozen {
