@@ -119,8 +119,8 @@ impl Examples<'_> {
         let scores = network.forward(&batch.inputs(&self.states, &self.clues, runtime), dropout);
         let mut side_loss = cross_entropy(&scores.draft_arcs, &heads, 0.0);
         for (kind, tags) in scores.tags.split_with_sizes(self.tag_counts, 2).iter().enumerate() {
-            side_loss = side_loss
-                + cross_entropy(tags, &grid(&|word, _| Some(word.tags[kind])), LABEL_SMOOTHING);
+            side_loss +=
+                cross_entropy(tags, &grid(&|word, _| Some(word.tags[kind])), LABEL_SMOOTHING);
         }
         cross_entropy(&scores.arcs, &heads, 0.0)
             + cross_entropy(

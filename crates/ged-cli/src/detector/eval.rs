@@ -24,7 +24,7 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+pub enum Format {
     /// A table, in percent
     Text,
     /// One object, in fractions

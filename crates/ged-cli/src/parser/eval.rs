@@ -5,6 +5,7 @@ use serde_json::json;
 use ud_syntax::{Accuracy, Parser};
 
 use super::{ModelArgs, read_trees};
+use crate::detector::eval::Format;
 use crate::{io, runtime};
 
 /// Sentences between reports of progress.
@@ -21,14 +22,6 @@ pub struct Args {
     format: Format,
     #[command(flatten)]
     model: ModelArgs,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    /// A line for each measure, in percent
-    Text,
-    /// One object, in fractions
-    Json,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {

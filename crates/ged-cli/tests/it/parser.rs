@@ -133,3 +133,20 @@ fn the_built_in_parser_keeps_its_accuracy() {
         assert!(scores[measure].as_f64().unwrap() >= floor, "{scores}");
     }
 }
+
+#[test]
+#[ignore = "needs GED_DATA"]
+fn another_language_trains_on_another_encoder() {
+    let folder = TempDir::new().unwrap();
+    let sentences =
+        Reader::from_path(data("ud-russian/taiga-r2.7/ru_taiga-ud-train.conllu")).unwrap();
+    let few: String = sentences.take(20).map(|sentence| sentence.unwrap().to_string()).collect();
+    let (gold, model) = (file(&folder, "gold.conllu", &few), folder.path().join("model"));
+    let mut train = ged();
+    train.args(["train", "parser", "--encoder", "xlm-roberta-base", "--epochs", "20"]).arg(&gold);
+    stdout(train.arg("--dev").arg(&gold).arg("--out").arg(&model));
+    let scores = scores(&gold, &[Path::new("--model"), &model]);
+    for measure in ["las", "upos", "lemmas"] {
+        assert!(scores[measure].as_f64().unwrap() > 0.7, "it learns what it is shown: {scores}");
+    }
+}
