@@ -59,7 +59,10 @@ impl Meter {
         };
         let style = ProgressStyle::with_template(template).expect("the templates are valid");
         let bar = ProgressBar::new(step.total).with_style(style).with_message(step.task.to_owned());
-        Self { bar: bar.with_position(step.done), logged: Instant::now() }
+        // A resumed run starts part-way, which says nothing about its speed.
+        bar.set_position(step.done);
+        bar.reset_eta();
+        Self { bar, logged: Instant::now() }
     }
 
     fn show(&mut self, step: Step<'_>) {
