@@ -1,7 +1,9 @@
 //! The `study` program: published experiments, repeated with the libraries' public interfaces.
 
 mod detection;
-mod tables;
+mod files;
+mod hardware;
+mod progress;
 
 use std::process::ExitCode;
 
@@ -21,7 +23,7 @@ fn main() -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            progress::note(format_args!("error: {error:#}"));
             ExitCode::FAILURE
         }
     }
