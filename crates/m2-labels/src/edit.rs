@@ -1,6 +1,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use compact_str::CompactString;
+
 use crate::{Location, Position};
 
 pub(crate) const NONE: &str = "-NONE-";
@@ -23,10 +25,11 @@ impl fmt::Display for Annotator {
 #[derive(Clone, Debug)]
 pub struct Edit {
     pub(crate) span: Option<Range<usize>>,
-    pub(crate) error_type: String,
-    pub(crate) correction: String,
+    // Nearly all types and corrections are short enough to need no allocation.
+    pub(crate) error_type: CompactString,
+    pub(crate) correction: CompactString,
     /// The fourth and fifth fields with their separator, where they are not the usual ones.
-    pub(crate) remarks: Option<String>,
+    pub(crate) remarks: Option<Box<str>>,
     pub(crate) annotator: Annotator,
     pub(crate) location: Option<Location>,
 }
@@ -40,7 +43,7 @@ impl Edit {
         correction: impl Into<String>,
         annotator: Annotator,
     ) -> Self {
-        let (error_type, correction) = (error_type.into(), correction.into());
+        let (error_type, correction) = (error_type.into().into(), correction.into().into());
         Self { span: Some(span), error_type, correction, remarks: None, annotator, location: None }
     }
 
@@ -50,8 +53,9 @@ impl Edit {
     }
 
     /// The words that the edit covers, or `None` for a `noop`.
+    #[inline]
     pub fn span(&self) -> Option<Range<usize>> {
-        self.span.clone().filter(|_| self.error_type != NOOP)
+        self.span.clone().filter(|_| self.error_type() != NOOP)
     }
 
     /// The positions that the edit makes positive: its words, or the gap of an insertion.
@@ -61,11 +65,13 @@ impl Edit {
     }
 
     /// The error type, such as `R:VERB:SVA`.
+    #[inline]
     pub fn error_type(&self) -> &str {
         &self.error_type
     }
 
     /// The correction field as it is written, with any `-NONE-` and `||`.
+    #[inline]
     pub fn correction_field(&self) -> &str {
         &self.correction
     }

@@ -12,8 +12,8 @@ const SEPARATOR: &str = "|||";
 /// Streams the sentences of an M2 file. After an error there are no more.
 pub struct M2Reader<R> {
     lines: Option<Lines<R>>,
-    /// The sentence whose edits are being read.
-    open: Option<Sentence>,
+    /// The next sentence, if it was its `S` line that ended the last.
+    begun: Option<Sentence>,
 }
 
 impl M2Reader<File> {
@@ -31,32 +31,42 @@ impl<R: Read> M2Reader<R> {
 
     /// Reads the remaining lines.
     pub fn from_lines(lines: Lines<R>) -> Self {
-        Self { lines: Some(lines), open: None }
+        Self { lines: Some(lines), begun: None }
     }
 
-    fn read(&mut self) -> Result<Option<Sentence>, text_input::Error> {
-        let Some(lines) = &mut self.lines else { return Ok(None) };
+    /// Overwrites `sentence` with the next, or gives `false` at the end. It reuses the sentence's
+    /// memory, and so is quicker than iterating when sentences are not kept.
+    pub fn read_into(&mut self, sentence: &mut Sentence) -> Result<bool, Error> {
+        Ok(self.read(sentence).inspect_err(|_| self.lines = None)?)
+    }
+
+    fn read(&mut self, sentence: &mut Sentence) -> Result<bool, text_input::Error> {
+        let Some(lines) = &mut self.lines else { return Ok(false) };
+        let mut is_open = self.begun.take().map(|begun| *sentence = begun).is_some();
         while let Some(line) = lines.next_line()? {
             let text = line.text().trim_ascii();
-            let finished = match text.split_once([' ', '\t']).unwrap_or((text, "")) {
-                ("", _) => self.open.take(),
-                ("S", source) => self.open.replace(Sentence::from_source(source, line.location())),
-                ("A", fields) => {
-                    let orphan = || line.malformed("an `S` line before this edit", text);
-                    let sentence = self.open.as_mut().ok_or_else(orphan)?;
+            match split_word(text) {
+                ("", _) if is_open => break,
+                ("", _) => {}
+                ("S", source) if is_open => {
+                    self.begun.insert(Sentence::default()).restart(source, line.location());
+                    break;
+                }
+                ("S", source) => {
+                    sentence.restart(source, line.location());
+                    is_open = true;
+                }
+                ("A", fields) if is_open => {
                     let words = sentence.word_count();
                     sentence.push(parse_edit(fields, line)?).map_err(|_| {
                         line.malformed(format!("a span with 0 ≤ start ≤ end ≤ {words}"), text)
                     })?;
-                    None
                 }
+                ("A", _) => return Err(line.malformed("an `S` line before this edit", text)),
                 _ => return Err(line.malformed("an M2 line, starting with `S` or `A`", text)),
-            };
-            if finished.is_some() {
-                return Ok(finished);
             }
         }
-        Ok(self.open.take())
+        Ok(is_open)
     }
 }
 
@@ -64,7 +74,8 @@ impl<R: Read> Iterator for M2Reader<R> {
     type Item = Result<Sentence, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.read().inspect_err(|_| self.lines = None).map_err(Error::from).transpose()
+        let mut sentence = Sentence::default();
+        self.read_into(&mut sentence).map(|found| found.then_some(sentence)).transpose()
     }
 }
 
@@ -85,6 +96,12 @@ fn split_fields(fields: &str) -> Option<[&str; 6]> {
 
 // Looking for bytes is several times as fast as `split_once` on fields this short.
 #[inline]
+fn split_word(text: &str) -> (&str, &str) {
+    let blank = text.bytes().position(|byte| matches!(byte, b' ' | b'\t'));
+    blank.map_or((text, ""), |at| (&text[..at], &text[at + 1..]))
+}
+
+#[inline]
 fn split_first(text: &str) -> Option<(&str, &str)> {
     let at = text.as_bytes().windows(3).position(|bytes| bytes == SEPARATOR.as_bytes())?;
     Some((&text[..at], &text[at + SEPARATOR.len()..]))
@@ -96,13 +113,13 @@ fn split_last(text: &str) -> Option<(&str, &str)> {
     Some((&text[..at], &text[at + SEPARATOR.len()..]))
 }
 
-#[inline]
+#[inline(always)]
 fn parse_edit(fields: &str, line: Line<'_>) -> Result<Edit, text_input::Error> {
     let [span, error_type, correction, required, comment, annotator] = split_fields(fields)
         .ok_or_else(|| line.malformed("six fields separated by `|||`", line.text()))?;
 
     let bad_span = || line.malformed("a span of two word offsets, or `-1 -1`", span);
-    let (start, end) = span.trim_ascii().split_once([' ', '\t']).ok_or_else(bad_span)?;
+    let (start, end) = split_word(span.trim_ascii());
     let span = match (start, end.trim_ascii()) {
         ("-1", "-1") => None,
         (start, end) => {
@@ -112,10 +129,10 @@ fn parse_edit(fields: &str, line: Line<'_>) -> Result<Edit, text_input::Error> {
     let bad_annotator = |_| line.malformed("an annotator's number", annotator);
     Ok(Edit {
         span,
-        error_type: error_type.to_owned(),
-        correction: correction.to_owned(),
+        error_type: error_type.into(),
+        correction: correction.into(),
         remarks: ((required, comment) != (REQUIRED, NONE))
-            .then(|| [required, comment].join(SEPARATOR)),
+            .then(|| [required, comment].join(SEPARATOR).into()),
         annotator: Annotator(annotator.trim_ascii().parse().map_err(bad_annotator)?),
         location: Some(line.location()),
     })

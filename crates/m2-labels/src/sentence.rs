@@ -15,10 +15,10 @@ use crate::{Annotator, Edit, Error, Labels, Location};
 /// assert_eq!(sentence.corrected(Annotator(0))?, ["He", "walks", "home"]);
 /// # Ok::<(), m2_labels::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Sentence {
     /// The `S` line, which is split only on demand: that is most of the cost of reading M2.
-    source: Option<Box<str>>,
+    source: Option<String>,
     tokens: OnceLock<Vec<String>>,
     word_count: usize,
     edits: Vec<Edit>,
@@ -33,16 +33,14 @@ impl Sentence {
         Self { source: None, tokens: tokens.into(), word_count, edits: Vec::new(), location: None }
     }
 
-    /// The sentence of an `S` line.
+    /// Becomes the sentence of an `S` line.
     #[inline]
-    pub(crate) fn from_source(source: &str, location: Location) -> Self {
-        Self {
-            source: Some(source.into()),
-            tokens: OnceLock::new(),
-            word_count: count_words(source.as_bytes()),
-            edits: Vec::new(),
-            location: Some(location),
-        }
+    pub(crate) fn restart(&mut self, source: &str, location: Location) {
+        source.clone_into(self.source.get_or_insert_default());
+        self.tokens.take();
+        self.word_count = count_words(source.as_bytes());
+        self.edits.clear();
+        self.location = Some(location);
     }
 
     /// Adds an edit, unless its span is reversed or runs past the end.
@@ -93,6 +91,12 @@ impl Sentence {
     /// Whether the annotator left an edit or a `noop`. An absent one may not have read it.
     pub fn is_annotated_by(&self, annotator: Annotator) -> bool {
         self.edits_by(annotator).next().is_some()
+    }
+
+    /// Whether the annotator's [labels](Self::labels) mean anything: they do unless only others
+    /// marked the sentence. One that nobody marked is correct for everyone.
+    pub fn has_labels_by(&self, annotator: Annotator) -> bool {
+        self.edits.is_empty() || self.is_annotated_by(annotator)
     }
 
     /// The `S` line, if the sentence was read from a file.

@@ -104,8 +104,9 @@ impl<R: Read> TsvReader<R> {
         let Some(lines) = &mut self.lines else { return Ok(None) };
         let mut sentence = FoldedSentence::default();
         while let Some(line) = lines.next_line()? {
-            if !line.text().trim_ascii().is_empty() {
-                let (token, label) = line.text().split_once('\t').unwrap_or((line.text(), ""));
+            let (token, label) = line.text().split_once('\t').unwrap_or((line.text(), ""));
+            // A spreadsheet that quotes every field does so on the blank lines too.
+            if ![token, label].iter().all(|field| matches!(field.trim_ascii(), "" | "\"\"")) {
                 sentence.location.get_or_insert_with(|| line.location());
                 sentence.labels.push(self.labels_needed && parse_label(label, line)?);
                 sentence.tokens.push(parse_token(token, line)?);
@@ -125,8 +126,13 @@ impl<R: Read> Iterator for TsvReader<R> {
     }
 }
 
+fn inside_quotes(field: &str) -> Option<&str> {
+    field.strip_prefix('"')?.strip_suffix('"')
+}
+
 fn parse_label(field: &str, line: Line<'_>) -> Result<bool, text_input::Error> {
-    match field.trim() {
+    let field = field.trim();
+    match inside_quotes(field).unwrap_or(field) {
         "c" | "C" => Ok(false),
         "i" | "I" => Ok(true),
         _ => Err(line.malformed("a token, a tab, and `c` or `i`", line.text())),
@@ -139,8 +145,7 @@ fn parse_token(field: &str, line: Line<'_>) -> Result<String, text_input::Error>
         return Err(line.malformed("a token before the tab", line.text()));
     }
     // The format escapes its own quotes, so bare ones around a field are a spreadsheet's.
-    let unquoted = field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-    let mut token = match unquoted {
+    let mut token = match inside_quotes(field) {
         Some(inner) if !inner.is_empty() => inner.replace("\"\"", "\""),
         _ => field.to_owned(),
     };

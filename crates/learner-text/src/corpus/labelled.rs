@@ -43,7 +43,7 @@ impl Corpus {
     pub fn labelled(&self, annotator: Annotator) -> Result<Labelled<'_>, CorpusError> {
         self.check_has(annotator)?;
         let (entries, skipped): (Vec<_>, _) = self.entries.iter().partition(|entry| {
-            entry.annotators().next().is_none() || entry.annotators().any(|one| one == annotator)
+            entry.sentence().is_none_or(|sentence| sentence.has_labels_by(annotator))
         });
         let (mut apart, mut folded) = (Vec::new(), Vec::new());
         for entry in &entries {

@@ -121,3 +121,16 @@ fn the_writer_keeps_the_token_count_or_refuses() {
     assert!(writer.write(&Sentence::new(["a", ""])).is_err());
     assert!(writer.into_inner().is_empty());
 }
+
+#[test]
+fn a_reused_sentence_keeps_nothing_of_the_one_before() {
+    let m2 = "S a b\nA 0 1|||R|||c|||REQUIRED|||-NONE-|||0\n\nS d\nS e f g\n\n\nS\n";
+    let reader = || m2_labels::M2Reader::from_reader(m2.as_bytes(), "in.m2");
+    let (mut reusing, mut reused) = (reader(), m2_labels::Sentence::new(["stale"]));
+    for (fresh, words) in reader().map(Result::unwrap).zip([2, 1, 3, 0]) {
+        assert!(reusing.read_into(&mut reused).unwrap());
+        assert_eq!((reused.tokens().len(), reused.word_count()), (words, words));
+        assert_eq!((&reused, reused.location()), (&fresh, fresh.location()));
+    }
+    assert!(!reusing.read_into(&mut reused).unwrap());
+}

@@ -18,6 +18,7 @@ fn files_as_people_save_them_read_as_the_clean_one() {
         clean.replace('\n', "\r\n"),
         format!("\u{feff}\n{}", clean.trim_end()),
         clean.replace("\n\n", "\n\t\n\n"),
+        "~He~\t~c~\n~say~\t~i~\n~~~~\t~c~\n~~\t~~\n~Yes~\t~c~\n~~\n".replace('~', "\""),
     ] {
         let mut writer = TsvWriter::new(Vec::new());
         read(&saved).unwrap().iter().for_each(|sentence| writer.write(sentence).unwrap());
