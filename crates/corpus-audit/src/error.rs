@@ -89,6 +89,9 @@ pub enum Error {
     /// An output would take the place of a file that the audit read.
     #[error("{} is an input, and would be replaced; write to another folder", .0.display())]
     ReplacesInput(PathBuf),
+    /// The folder has a list of groups for a partition that is now to be written without one.
+    #[error("{} would not match the new sentences; remove it, or write to another folder", .0.display())]
+    StaleGroups(PathBuf),
     /// An output could not be written.
     #[error("cannot write {}", path.display())]
     Write {

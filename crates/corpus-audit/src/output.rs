@@ -20,12 +20,15 @@ impl Audit {
             output.stage(&summary.file.name, |out| partition.corpus.write(out))?;
             let groups: Option<Vec<_>> =
                 partition.corpus.entries().iter().map(Entry::group).collect();
+            let list = format!("{}.groups", partition.name);
             if let Some(groups) = groups {
-                output.stage(&format!("{}.groups", partition.name), |out| {
+                output.stage(&list, |out| {
                     let mut names =
                         groups.iter().map(|name| name.replace(char::is_control, "\u{fffd}"));
                     names.try_for_each(|name| writeln!(out, "{name}"))
                 })?;
+            } else if output.folder.join(&list).exists() {
+                return Err(Error::StaleGroups(output.folder.join(list)));
             }
         }
         self.finish(output)

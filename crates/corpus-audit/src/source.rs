@@ -15,7 +15,9 @@ pub(crate) fn source(entry: &Entry) -> String {
         return joined;
     }
     // White space inside a token counts as a break, since M2 and token TSV differ on it.
-    fold_case(&joined.split_whitespace().collect::<Vec<_>>().join(" "))
+    let words = joined.split_whitespace().collect::<Vec<_>>().join(" ");
+    // An accent is the same whether it is stored with its letter or after it.
+    fold_case(&words.nfd().collect::<String>())
 }
 
 /// What survives any tokeniser: the letters and digits of any script, without case or accents.

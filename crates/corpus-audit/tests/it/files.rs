@@ -84,3 +84,27 @@ fn documents_are_the_corpus_only_when_they_come_alone() {
         matches!(outcomes, [Ok(alone), Ok(beside), Err(Error::NoSentences)] if alone == "ee" && beside == "e")
     );
 }
+
+fn sentences_only(name: &str, m2: &str) -> corpus_audit::Partition {
+    let mut release = Release::default();
+    release.add_reader(m2.as_bytes(), "sentences.m2").unwrap();
+    release.into_partition(name).unwrap()
+}
+
+#[test]
+fn accents_are_the_same_however_they_were_saved() {
+    let mut train = sentences_only("train", "S Ещ\u{451} caf\u{e9}\nS Еще cafe\n");
+    train.remove_sources_of(&sentences_only("test", "S еще\u{308} CAFE\u{301}\n"));
+    assert_eq!(train.removed().len(), 1);
+    assert_eq!(train.corpus().entries()[0].tokens(), ["Еще", "cafe"]);
+}
+
+#[test]
+fn an_earlier_list_of_groups_is_not_left_beside_other_sentences() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("train.groups"), "ana\n").unwrap();
+    let train = sentences_only("train", "S Owls hoot\n");
+    let audit = Audit::new(vec![train], &Protocol::default()).unwrap();
+    assert!(matches!(audit.write(&folder), Err(Error::StaleGroups(_))));
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}

@@ -92,7 +92,7 @@ fn bad_input_is_explained() {
         ("--train absent.m2", "cannot read absent.m2"),
         ("--train a.m2 a.json", "a.m2:4: no document holds the sentence \"The ferry"),
         ("--train a.m2 --dev b.m2 a.groups", "--dev: expected a group's name for each of 2"),
-        ("--train a.json", "expected sentences"),
+        ("--train a.groups", "expected sentences"),
         ("--train a.m2 b.tsv", "cannot be joined"),
         ("--train a.m2 --annotator 1", "found only those by 0"),
         ("--train a.m2 --hold-out 10", "above 0 and below 1"),
