@@ -29,15 +29,18 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut systems: Vec<_> =
         args.hyp.iter().map(|path| Sentences::open(path)).collect::<Result<_, _>>()?;
     let mode = args.mode(&reference, &systems)?;
-    let groups = args.groups.as_deref().map(input::read_groups).transpose()?;
+    let groups = match &args.groups {
+        Some(path) => Some(corpus_audit::read_groups(io::open(path)?)?),
+        None => None,
+    };
 
     let mut out = io::stdout();
     let mut tallies: Vec<_> =
         systems.iter().map(|system| Tally::new(&args, mode, system, &reference)).collect();
-    while let Some(gold) = reference.next()? {
+    while reference.advance()? {
         for (system, tally) in systems.iter_mut().zip(&mut tallies) {
-            let hypothesis = system.next_beside(&gold, &reference, &args)?;
-            tally.add(&hypothesis, &gold.sentence, &mut out)?;
+            let hypothesis = system.next_beside(&reference, &args)?;
+            tally.add(hypothesis, &reference.sentence, &mut out)?;
         }
     }
     for system in &mut systems {

@@ -33,6 +33,7 @@ pub struct EditScorer {
     options: EditOptions,
     total: Counts,
     by_type: Breakdown<String>,
+    totals_only: bool,
 }
 
 /// One annotator of the hypothesis against one of the reference, on one sentence.
@@ -72,6 +73,11 @@ impl EditScorer {
         Self { options, ..Self::default() }
     }
 
+    /// A scorer that saves time by leaving [`by_type`](Self::by_type) empty.
+    pub fn totals_only(options: EditOptions) -> Self {
+        Self { totals_only: true, ..Self::new(options) }
+    }
+
     /// Scores the next sentence, and tells which annotators it chose.
     /// An empty list stands for annotator 0's `noop`.
     pub fn add(
@@ -92,7 +98,9 @@ impl EditScorer {
         let mut counts = Counts::default();
         for (error_type, outcome) in outcomes(&self.options, hypothesis, reference) {
             counts += outcome;
-            self.by_type.add_borrowed(error_type, outcome);
+            if !self.totals_only {
+                self.by_type.add_borrowed(error_type, outcome);
+            }
         }
         self.total += counts;
         Ok(Pairing { hypothesis: hypothesis.annotator, reference: reference.annotator, counts })

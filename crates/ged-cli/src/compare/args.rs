@@ -20,6 +20,8 @@ const RESAMPLING: &str = "Intervals";
 /// ged compare -hyp system.m2 -ref gold.m2 -ds -cat 2
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("what").args(["mode", "cs", "cse", "ds", "dt"]))]
+// As in errant_compare, the last of a repeated flag wins.
+#[command(args_override_self = true)]
 pub struct Args {
     /// A system's output. Several are also compared with each other
     #[arg(long, required = true, num_args = 1.., value_name = "FILE")]
@@ -62,7 +64,8 @@ pub struct Args {
     multi: bool,
     /// Leave out these error types
     #[arg(long, num_args = 1.., value_name = "TYPE", help_heading = EDITS)]
-    filt: Vec<String>,
+    #[arg(action = clap::ArgAction::Set)]
+    pub(super) filt: Vec<String>,
     /// Read `-NONE-` as a deletion and `a||b` as either correction, which ERRANT does not
     #[arg(long, help_heading = EDITS)]
     pub(super) equivalent_corrections: bool,

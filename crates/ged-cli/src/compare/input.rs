@@ -6,12 +6,11 @@ use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, bail};
-use m2_labels::{Annotator, Edit, FoldedSentence, Location, M2Reader, Sentence, TsvReader};
+use m2_labels::{Annotator, Edit, M2Reader, Sentence, TsvReader};
 use serde::Deserialize;
 use text_input::{Line, Lines};
 
 use super::Args;
-use crate::io;
 
 /// How much of a file is looked at to tell its kind.
 const HEAD_BYTES: u64 = 1 << 16;
@@ -24,17 +23,17 @@ pub enum Kind {
     Flags,
 }
 
-pub struct Located {
-    pub sentence: Sentence,
-    location: Location,
-}
+/// Overwrites a sentence with the next and gives its line, or gives `None` at the end.
+type ReadInto = dyn FnMut(&mut Sentence) -> anyhow::Result<Option<usize>>;
 
-/// One input. A TSV label or a flag becomes an edit of type `UNK`.
+/// One input, at one of its sentences. A TSV label or a flag becomes an edit of type `UNK`.
 pub struct Sentences {
     pub name: String,
     pub kind: Kind,
-    rest: Box<dyn Iterator<Item = anyhow::Result<Located>>>,
+    pub sentence: Sentence,
+    line: usize,
     read: usize,
+    read_into: Box<ReadInto>,
 }
 
 impl Sentences {
@@ -50,46 +49,51 @@ impl Sentences {
             Ok(reader)
         };
         let tail = start().with_context(|| format!("cannot read {name}"))?;
-        let kind = kind_of(Lines::from_reader(&head[..], &name))?;
+        let kind = kind_of(&head, &name)?;
 
         let mut lines = Lines::from_reader(Cursor::new(head).chain(tail), &name);
-        let rest: Box<dyn Iterator<Item = _>> = match kind {
-            Kind::M2 => Box::new(M2Reader::from_lines(lines).map(|read| from_m2(read?))),
-            Kind::Tsv => Box::new(TsvReader::from_lines(lines).map(|read| from_tsv(&read?))),
-            Kind::Flags => {
-                Box::new(std::iter::from_fn(move || next_flagged(&mut lines).transpose()))
+        let read_into: Box<ReadInto> = match kind {
+            Kind::M2 => {
+                let mut reader = M2Reader::from_lines(lines);
+                Box::new(move |sentence| next_m2(&mut reader, sentence))
             }
+            Kind::Tsv => {
+                let mut reader = TsvReader::from_lines(lines);
+                Box::new(move |sentence| next_tsv(&mut reader, sentence))
+            }
+            Kind::Flags => Box::new(move |sentence| next_flagged(&mut lines, sentence)),
         };
-        Ok(Self { name, kind, rest, read: 0 })
+        Ok(Self { name, kind, sentence: Sentence::default(), line: 0, read: 0, read_into })
     }
 
-    pub fn next(&mut self) -> anyhow::Result<Option<Located>> {
-        let next = self.rest.next().transpose()?;
-        self.read += usize::from(next.is_some());
-        Ok(next)
+    /// Moves to the next sentence, if there is one.
+    pub fn advance(&mut self) -> anyhow::Result<bool> {
+        let Some(line) = (self.read_into)(&mut self.sentence)? else { return Ok(false) };
+        self.line = line;
+        self.read += 1;
+        Ok(true)
     }
 
-    /// This system's version of the sentence that was just read from the reference.
-    pub fn next_beside(
-        &mut self,
-        gold: &Located,
-        reference: &Self,
-        args: &Args,
-    ) -> anyhow::Result<Sentence> {
-        let next = match (gold.sentence.word_count() == 0, self.kind) {
-            (true, Kind::Tsv) => return Ok(Sentence::new([""; 0])),
-            (true, _) => self.next()?,
-            (false, _) => self.next_that_counts(reference)?,
+    /// This system's version of the sentence that the reference is at.
+    pub fn next_beside(&mut self, reference: &Self, args: &Args) -> anyhow::Result<&Sentence> {
+        let gold = &reference.sentence;
+        let has_next = match (gold.word_count(), self.kind) {
+            (0, Kind::Tsv) => {
+                self.sentence = Sentence::default();
+                true
+            }
+            (0, _) => self.advance()?,
+            _ => self.advance_past_blanks(reference)?,
         };
-        let Some(Located { sentence, location }) = next else {
-            let (name, number) = (&self.name, reference.read);
-            let (at, text) = (&gold.location, excerpt(gold.sentence.tokens(), 0));
-            bail!("{name} has too few sentences: it lacks sentence {number}\n  {at}: {text}");
-        };
-        if args.ignore_sources || sentence.has_same_tokens(&gold.sentence) {
+        if !has_next {
+            let (name, number, gold) = (&self.name, reference.read, reference.excerpt(0));
+            bail!("{name} has too few sentences: it lacks sentence {number}\n  {gold}");
+        }
+        let sentence = &self.sentence;
+        if args.ignore_sources || sentence.has_same_tokens(gold) {
             return Ok(sentence);
         }
-        let (found, expected) = (sentence.tokens(), gold.sentence.tokens());
+        let (found, expected) = (sentence.tokens(), gold.tokens());
         // M2 has a no-break space where TSV and JSON have a space inside a token.
         let same = |(a, b): &(&String, &String)| a.split_whitespace().eq(b.split_whitespace());
         let shared = found.iter().zip(expected).take_while(same).count();
@@ -102,47 +106,56 @@ impl Sentences {
         };
         bail!(
             "sentence {} differs from the reference at token {}: expected {}, found {}\n  \
-             {location}: {}\n  {}: {}{advice}",
+             {}\n  {}{advice}",
             reference.read,
             shared + 1,
             spelled_out(expected.get(shared)),
             spelled_out(found.get(shared)),
-            excerpt(found, shared),
-            gold.location,
-            excerpt(expected, shared),
+            self.excerpt(shared),
+            reference.excerpt(shared),
         )
     }
 
     /// Checks that this system ends where the reference did.
     pub fn end_beside(&mut self, reference: &Self) -> anyhow::Result<()> {
-        let Some(Located { sentence, location }) = self.next_that_counts(reference)? else {
-            return Ok(());
-        };
-        let (name, sentences) = (&self.name, reference.read);
-        let text = excerpt(sentence.tokens(), 0);
-        bail!("{name} has more sentences than the reference's {sentences}\n  {location}: {text}")
+        if self.advance_past_blanks(reference)? {
+            let (name, sentences, extra) = (&self.name, reference.read, self.excerpt(0));
+            bail!("{name} has more sentences than the reference's {sentences}\n  {extra}");
+        }
+        Ok(())
     }
 
     /// Passes over the empty sentences that blank lines give `ged check` and that TSV cannot hold.
-    fn next_that_counts(&mut self, reference: &Self) -> anyhow::Result<Option<Located>> {
+    fn advance_past_blanks(&mut self, reference: &Self) -> anyhow::Result<bool> {
         let strict = self.kind == Kind::M2 && reference.kind == Kind::M2;
-        loop {
-            match self.next()? {
-                Some(next) if !strict && next.sentence.word_count() == 0 => {}
-                next => return Ok(next),
+        while self.advance()? {
+            if strict || self.sentence.word_count() > 0 {
+                return Ok(true);
             }
         }
+        Ok(false)
+    }
+
+    /// The sentence's place, and its text around one token, short enough for a message.
+    fn excerpt(&self, focus: usize) -> String {
+        let start = focus.saturating_sub(8);
+        let text = self.sentence.tokens()[start..].join(" ");
+        let shown: String = text.chars().take(160).collect();
+        let dots = |cut| if cut { "…" } else { "" };
+        let (before, after) = (dots(start > 0), dots(shown.len() < text.len()));
+        format!("{}:{}: {before}{shown}{after}", self.name, self.line)
     }
 }
 
-fn kind_of(mut head: Lines<&[u8]>) -> anyhow::Result<Kind> {
+fn kind_of(head: &[u8], name: &str) -> anyhow::Result<Kind> {
+    // The cut may have split a character, which is no fault of the file.
+    let whole = match str::from_utf8(head) {
+        Err(error) if error.error_len().is_none() => &head[..error.valid_up_to()],
+        _ => head,
+    };
+    let mut lines = Lines::from_reader(whole, name);
     loop {
-        let line = match head.next_line() {
-            Ok(Some(line)) => line,
-            Ok(None) => bail!("{} has no sentences", head.name()),
-            // The cut may have split a character. A real fault is met again, and reported then.
-            Err(_) => return Ok(Kind::M2),
-        };
+        let Some(line) = lines.next_line()? else { bail!("{name} has no sentences") };
         let text = line.text().trim_ascii();
         let label = text.split_once('\t').map(|(_, label)| label.trim());
         return Ok(match text.split_ascii_whitespace().next() {
@@ -158,15 +171,18 @@ fn kind_of(mut head: Lines<&[u8]>) -> anyhow::Result<Kind> {
     }
 }
 
-fn from_m2(sentence: Sentence) -> anyhow::Result<Located> {
-    let location = sentence.location().context("a sentence was read without its line")?.clone();
-    Ok(Located { sentence, location })
+fn next_m2(reader: &mut M2Reader<impl Read>, into: &mut Sentence) -> anyhow::Result<Option<usize>> {
+    Ok(reader.read_into(into)?.then(|| into.location().map_or(0, |at| at.line)))
 }
 
-fn from_tsv(folded: &FoldedSentence) -> anyhow::Result<Located> {
-    let location = folded.location().context("a sentence was read without its line")?.clone();
+fn next_tsv(
+    reader: &mut TsvReader<impl Read>,
+    into: &mut Sentence,
+) -> anyhow::Result<Option<usize>> {
+    let Some(folded) = reader.next().transpose()? else { return Ok(None) };
     let wrong = folded.labels().iter().enumerate().filter(|(_, wrong)| **wrong);
-    Ok(Located { sentence: marked(folded.tokens(), wrong.map(|(at, _)| at..at + 1))?, location })
+    *into = marked(folded.tokens(), wrong.map(|(at, _)| at..at + 1))?;
+    Ok(Some(folded.location().map_or(0, |at| at.line)))
 }
 
 fn marked(
@@ -206,14 +222,17 @@ enum FlagKind {
     Gap,
 }
 
-fn next_flagged(lines: &mut Lines<impl Read>) -> anyhow::Result<Option<Located>> {
+fn next_flagged(
+    lines: &mut Lines<impl Read>,
+    into: &mut Sentence,
+) -> anyhow::Result<Option<usize>> {
     while let Some(line) = lines.next_line()? {
         if !line.text().trim_ascii().is_empty() {
             let location = line.location();
-            let sentence = parse_flagged(line).with_context(|| {
+            *into = parse_flagged(line).with_context(|| {
                 format!("{location}: expected a line of `ged check --format jsonl`")
             })?;
-            return Ok(Some(Located { sentence, location }));
+            return Ok(Some(location.line));
         }
     }
     Ok(None)
@@ -232,23 +251,4 @@ fn parse_flagged(line: Line<'_>) -> anyhow::Result<Sentence> {
 fn spelled_out(token: Option<&String>) -> String {
     let quote = |token: &String| format!("{:?}", token.chars().take(40).collect::<String>());
     token.map_or_else(|| "the end".to_owned(), quote)
-}
-
-/// A sentence around one of its tokens, short enough for a message.
-fn excerpt(tokens: &[String], focus: usize) -> String {
-    let start = focus.saturating_sub(8);
-    let text = tokens[start..].join(" ");
-    let shown: String = text.chars().take(160).collect();
-    let dots = |cut| if cut { "…" } else { "" };
-    format!("{}{shown}{}", dots(start > 0), dots(shown.len() < text.len()))
-}
-
-/// Each sentence's group: one name a line, with blank lines passed over.
-pub fn read_groups(path: &Path) -> anyhow::Result<Vec<String>> {
-    let mut lines = io::open(path)?;
-    let mut groups = Vec::new();
-    while let Some(line) = lines.next_line()? {
-        groups.extend(Some(line.text().trim()).filter(|name| !name.is_empty()).map(str::to_owned));
-    }
-    Ok(groups)
 }

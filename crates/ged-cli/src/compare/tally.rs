@@ -16,6 +16,8 @@ pub struct Tally<'a> {
     pub name: String,
     pub sentences: Vec<Counts>,
     scorer: Scorer,
+    /// The types of `--filt` that no edit has had so far.
+    unmet_types: Vec<&'a str>,
 }
 
 enum Scorer {
@@ -32,6 +34,7 @@ struct LabelScorer {
     by_type: Breakdown<String>,
     /// Sentences that only other annotators have read.
     passed_over: usize,
+    met_annotator: bool,
 }
 
 /// How the two sides write corrections, where that would lower a score in silence.
@@ -54,7 +57,10 @@ impl<'a> Tally<'a> {
     pub fn new(args: &'a Args, mode: Mode, system: &Sentences, reference: &Sentences) -> Self {
         let scorer = match mode.scoring() {
             Scoring::Edits(mode) => Scorer::Edits(
-                EditScorer::new(args.edit_options(mode)),
+                match args.tier() {
+                    Some(_) => EditScorer::new(args.edit_options(mode)),
+                    None => EditScorer::totals_only(args.edit_options(mode)),
+                },
                 mode.is_correction().then(Spellings::default),
             ),
             Scoring::Labels(view) => Scorer::Labels(LabelScorer {
@@ -64,9 +70,11 @@ impl<'a> Tally<'a> {
                 total: DetectionCounts::default(),
                 by_type: Breakdown::new(),
                 passed_over: 0,
+                met_annotator: false,
             }),
         };
-        Self { args, name: system.name.clone(), sentences: Vec::new(), scorer }
+        let unmet_types = args.filt.iter().map(String::as_str).collect();
+        Self { args, name: system.name.clone(), sentences: Vec::new(), scorer, unmet_types }
     }
 
     /// Scores the next sentence, and with `--verbose` writes how.
@@ -76,6 +84,8 @@ impl<'a> Tally<'a> {
         gold: &Sentence,
         out: &mut impl Write,
     ) -> anyhow::Result<()> {
+        let edits = || hypothesis.edits().iter().chain(gold.edits());
+        self.unmet_types.retain(|&name| edits().all(|edit| edit.error_type() != name));
         let counts = match &mut self.scorer {
             Scorer::Labels(scorer) => scorer.add(hypothesis, gold)?,
             Scorer::Edits(scorer, spellings) => {
@@ -106,9 +116,19 @@ impl<'a> Tally<'a> {
     /// Says what the figures alone would hide.
     pub fn finish(&self) -> anyhow::Result<()> {
         let warn = |warning: &str| io::note(format_args!("warning: {}: {warning}", self.name));
+        for name in &self.unmet_types {
+            warn(&format!(
+                "no edit has the type {name}; --filt takes whole types, as --cat 3 shows"
+            ));
+        }
         match &self.scorer {
-            Scorer::Labels(LabelScorer { annotator, passed_over: count @ 1.., total, .. }) => {
-                ensure!(total.sentences > 0, "the reference has no annotator {annotator}");
+            Scorer::Labels(LabelScorer {
+                annotator,
+                passed_over: count @ 1..,
+                met_annotator,
+                ..
+            }) => {
+                ensure!(*met_annotator, "the reference has no annotator {annotator}");
                 warn(&format!("left out the sentences that annotator {annotator} lacks: {count}"));
             }
             Scorer::Edits(_, Some(Spellings { hypothesis, reference })) => {
@@ -144,15 +164,13 @@ impl<'a> Tally<'a> {
 
 impl LabelScorer {
     fn add(&mut self, hypothesis: &Sentence, gold: &Sentence) -> anyhow::Result<Counts> {
-        // A block with no `A` line is annotator 0's `noop`, as it is in ERRANT.
-        let first = |sentence: &Sentence| sentence.edits().first().map(Edit::annotator);
-        if !gold.is_annotated_by(self.annotator)
-            && first(gold).unwrap_or_default() != self.annotator
-        {
+        if !gold.has_labels_by(self.annotator) {
             self.passed_over += 1;
             return Ok(Counts::default());
         }
-        let flags = hypothesis.labels(first(hypothesis).unwrap_or_default());
+        self.met_annotator |= !gold.edits().is_empty();
+        let lowest = hypothesis.edits().iter().map(Edit::annotator).min();
+        let flags = hypothesis.labels(lowest.unwrap_or_default());
         let flags = Decisions::new(flags.words(), flags.gaps())?;
         let labels = gold.labels(self.annotator);
         let counts =

@@ -168,6 +168,35 @@ fn a_sentence_that_the_annotator_lacks_is_left_out_and_reported() {
 }
 
 #[test]
+fn labels_depend_on_annotators_numbers_and_not_on_their_order() {
+    let both = SYSTEM.replace("home\n", "home\nA 0 1|||R:PRON|||They|||REQUIRED|||-NONE-|||1\n");
+    let files = Files::new(&[("both", &both), ("second", &SYSTEM.replace("|||0", "|||1"))]);
+    assert_eq!(counts(&files.json("-hyp both -ref both --mode folded")), json!([2, 0, 0]));
+    // A block with no `A` line is correct for every annotator, and proves that none is there.
+    assert_eq!(files.warnings("-hyp system -ref second --mode folded --annotator 1"), "");
+    let message = failure(&mut files.compare("-hyp system -ref second --mode folded"));
+    assert!(message.contains("the reference has no annotator 0"), "{message}");
+}
+
+#[test]
+fn the_last_of_a_repeated_flag_wins_as_in_errant() {
+    let files = Files::new(&[]);
+    assert_eq!(
+        files.json("-hyp system -ref gold -ds -ds -b 2 -b 1 -filt M:DET -filt M:PUNCT R:VERB:SVA"),
+        files.json("-hyp system -ref gold -ds -b 1 -filt M:PUNCT R:VERB:SVA"),
+    );
+}
+
+#[test]
+fn a_long_first_line_in_another_script_keeps_its_format() {
+    for padding in ["", "a"] {
+        let line = checked(&format!("{padding}{}", "ж".repeat(40_000)), &[("word", 0)]);
+        let report = Files::new(&[("flags", &line)]).json("-hyp flags -ref flags");
+        assert_eq!(counts(&report), json!([1, 0, 0]));
+    }
+}
+
+#[test]
 fn several_systems_are_compared_in_pairs() {
     let files = Files::new(&[("writers", "bo\nana\nbo\n")]);
     let arguments = "-hyp system gold -hyp system -ref gold --replicates 500";
@@ -205,6 +234,8 @@ fn a_score_that_would_mislead_comes_with_a_warning() {
         ("unknown", &SYSTEM.replace("M:DET", "UNK").replace("R:VERB:SVA", "UNK")),
     ]);
     assert_eq!(files.warnings("-hyp system -ref gold"), "");
+    assert_eq!(files.warnings("-hyp system -ref gold -filt M:PUNCT"), "");
+    assert!(files.warnings("-hyp system -ref gold -filt PUNCT").contains("no edit has the type"));
     assert!(files.warnings("-hyp unknown -ref gold").contains("only UNK edits"));
     assert!(files.warnings("-hyp system -ref either").contains("--equivalent-corrections"));
     let as_meant = files.json("-hyp system -ref either --equivalent-corrections");

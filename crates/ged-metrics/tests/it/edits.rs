@@ -105,3 +105,11 @@ fn an_impossible_span_is_an_error() {
         assert_eq!(added, Err(Error::Span(start..end)));
     }
 }
+
+#[test]
+fn totals_are_the_same_without_types() {
+    let system = [Edit::new(0..1, "R:NOUN", "owls"), Edit::new(2..2, "M:DET", "a")];
+    let mut scorer = EditScorer::totals_only(EditOptions::default());
+    scorer.add(&system, &system[..1]).unwrap();
+    assert_eq!((scorer.total(), scorer.by_type().iter().len()), (Counts::new(1, 1, 0), 0));
+}
