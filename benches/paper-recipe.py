@@ -2,7 +2,7 @@
 """Time the detection paper's recipe, written plainly in PyTorch: float32, one head at a time.
 
     pip install torch transformers
-    benches/paper-recipe.py DIR/wi+locness/m2/*.train.*.m2 [--sentences 640] [--steps 12]
+    benches/paper-recipe.py DIR/wi+locness/m2/*.train.*.m2 [--sentences 640] [--steps 30]
 
 The whole recipe takes too long to run, so this times a part and scales it to the paper's sizes:
 the encoder on a random sample of sentences, and a few training steps and one tuning pass of each
@@ -59,10 +59,10 @@ class Extractor:
             states = self.encoder(**inputs).last_hidden_state
             for row, words in enumerate(batch):
                 owners = [len(words) if word is None else word for word in inputs.word_ids(row)]
-                pooled = torch.zeros(len(words) + 1, WIDTH).index_reduce(
-                    0, torch.tensor(owners), states[row], "mean", include_self=False
-                )
-                vectors.append(nn.functional.layer_norm(pooled[:-1], [WIDTH]))
+                index = torch.tensor(owners)
+                sums = torch.zeros(len(words) + 1, WIDTH).index_add(0, index, states[row])
+                means = sums[:-1] / index.bincount()[:-1, None]
+                vectors.append(nn.functional.layer_norm(means, [WIDTH]))
         return torch.cat(vectors)
 
 
@@ -116,7 +116,7 @@ def time_extraction(sample: list[list[str]]) -> tuple[dict[str, float], Tensor]:
     """The seconds for all four partitions, by the order of the sentences, and some vectors."""
     extractor = Extractor()
     vectors = extractor.word_vectors(sample[:SENTENCE_BATCH])
-    # A sorted corpus has next to no padding. To match, every batch repeats one sentence's length.
+    # A whole corpus, sorted, has next to no padding. So each of these batches has one length.
     by_length: dict[int, list[list[str]]] = {}
     for words in sample:
         pieces = extractor.tokenizer(words, is_split_into_words=True)["input_ids"]
@@ -133,9 +133,9 @@ def time_extraction(sample: list[list[str]]) -> tuple[dict[str, float], Tensor]:
     }
     seconds = {}
     for name, sentences in orders.items():
-        part, words = timed(partial(extractor.word_vectors, sentences)), sum(map(len, sentences))
-        seconds[name] = part * ALL_WORDS / words
-        print(f"encoder, {name}: {part:.1f} s for {words} words; {seconds[name]:.0f} s in all")
+        part, count = timed(partial(extractor.word_vectors, sentences)), sum(map(len, sentences))
+        seconds[name] = part * ALL_WORDS / count
+        print(f"encoder, {name}: {part:.1f} s for {count} words; {seconds[name]:.0f} s in all")
     return seconds, vectors
 
 
@@ -166,7 +166,7 @@ def main() -> None:
     )
     parser.add_argument("files", nargs="+", type=Path, metavar="TRAIN.m2")
     parser.add_argument("--sentences", type=int, default=640)
-    parser.add_argument("--steps", type=int, default=12)
+    parser.add_argument("--steps", type=int, default=30)
     arguments = parser.parse_args()
 
     lines = [line for path in arguments.files for line in path.read_text("utf-8").split("\n")]

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::bail;
+use anyhow::{Context, bail};
 use corpus_audit::{Audit, Corpora, NearDuplicates, Partition, Protocol, Similarity, TestOverlap};
 use learner_text::{Entry, Gold, Labelled, normalize};
 use m2_labels::{Annotator, Labels};
@@ -40,7 +40,7 @@ pub fn run(corpora: Corpora, specification: &Specification) -> anyhow::Result<Au
         // Supervision comes from one annotator; references are not pooled.
         annotator: Annotator(specification.annotator),
     };
-    Ok(protocol.apply(corpora)?)
+    protocol.apply(corpora).context("cannot make the train, tuning and internal partitions")
 }
 
 /// The sentences of a partition that the annotator judged.

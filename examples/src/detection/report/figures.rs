@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use ged_heads::Task;
+use plotters::chart::MeshStyle;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
@@ -69,17 +70,11 @@ impl Report<'_> {
                 .flat_map(|(name, _)| shown(*name))
                 .map(|row| 100.0 * row.tuning_f1);
             let mut chart = frame(panel, task, 60)
-                .build_cartesian_2d(0..specification.epochs + 1, padded(scores))?;
-            (chart
-                .configure_mesh()
-                .max_light_lines(1)
-                .light_line_style(TRANSPARENT)
-                .bold_line_style(GRID)
-                .label_style(FONT)
-                .y_labels(8))
-            .x_desc("epoch: a line for each seed, and a dot where it was selected")
-            .y_desc("tuning F1")
-            .draw()?;
+                .build_cartesian_2d(1..specification.epochs.max(2), padded(scores))?;
+            mesh(&mut chart.configure_mesh())
+                .x_desc("epoch: a line for each seed, and a dot where it was selected")
+                .y_desc("tuning F1")
+                .draw()?;
             for (condition, colour) in conditions {
                 for &seed in &specification.seeds {
                     let epochs = shown(condition).filter(|row| row.seed == seed);
@@ -115,17 +110,11 @@ fn bars(axis: &str, rows: impl Fn(Task) -> Vec<BarRow>) -> anyhow::Result<String
             let row = rows.get(-at.round() as usize).filter(|_| (at - at.round()).abs() < 1e-6);
             row.map(|(name, ..)| name.clone()).unwrap_or_default()
         };
-        (chart
-            .configure_mesh()
-            .max_light_lines(1)
-            .light_line_style(TRANSPARENT)
-            .bold_line_style(GRID)
-            .label_style(FONT))
-        .x_labels(8)
-        .y_labels(rows.len() + 1)
-        .y_label_formatter(&name)
-        .x_desc(axis)
-        .draw()?;
+        mesh(&mut chart.configure_mesh())
+            .y_labels(rows.len() + 1)
+            .y_label_formatter(&name)
+            .x_desc(axis)
+            .draw()?;
         chart.draw_series([PathElement::new(
             [(0.0, down.start), (0.0, down.end)],
             BLACK.mix(0.5),
@@ -178,6 +167,19 @@ fn frame<'a, 'b>(
     chart.caption(format!("{task}s"), ("sans-serif", 20)).margin(10);
     chart.x_label_area_size(45).y_label_area_size(label_width);
     chart
+}
+
+/// Only the labelled lines show. Asking for no others makes plotters loop forever on whole numbers.
+fn mesh<'m, 'a, 'b, X, Y, DB>(
+    mesh: &'m mut MeshStyle<'a, 'b, X, Y, DB>,
+) -> &'m mut MeshStyle<'a, 'b, X, Y, DB>
+where
+    X: Ranged,
+    Y: Ranged,
+    DB: DrawingBackend,
+{
+    mesh.max_light_lines(1).light_line_style(TRANSPARENT).bold_line_style(GRID);
+    mesh.label_style(FONT).x_labels(8).y_labels(8)
 }
 
 /// A range that holds the values with some room, also when there are none.
