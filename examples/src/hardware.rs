@@ -25,16 +25,3 @@ impl Hardware {
         Ok(Runtime::new(self.device, self.precision)?)
     }
 }
-
-/// Gives freed memory back to the system. glibc would keep the gigabyte that encoding went
-/// through, beside the mapped vectors that training needs next.
-#[allow(unsafe_code, reason = "declares a function of the C library")]
-pub fn release_freed_memory() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    {
-        unsafe extern "C" {
-            safe fn malloc_trim(kept_bytes: usize) -> std::ffi::c_int;
-        }
-        malloc_trim(0);
-    }
-}

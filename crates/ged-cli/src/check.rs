@@ -60,6 +60,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
                 spinner.inc(1);
             }
             Err(error) => {
+                if args.format == Format::Jsonl && origin.line.is_some() {
+                    // Whoever counts lines still finds one for each sentence.
+                    let (file, line, error) = (&*origin.file, origin.line, format!("{error:#}"));
+                    io::write_json_line(
+                        &mut out,
+                        &serde_json::json!({"file": file, "line": line, "error": error}),
+                    )?;
+                }
                 out.flush()?;
                 spinner.suspend(|| io::note_error(&origin.blame(error)));
                 failed = true;

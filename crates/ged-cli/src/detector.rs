@@ -20,6 +20,7 @@ use crate::{io, runtime};
 pub struct ModelArgs {
     /// A built-in model's name, or a model folder
     #[arg(long, value_name = "NAME|DIR")]
+    #[cfg_attr(feature = "research-models", arg(default_value = "english"))]
     model: PathBuf,
     /// How readily to flag
     #[arg(long, value_enum, value_name = "LEVEL", default_value_t = Level::Balanced)]
@@ -80,7 +81,7 @@ impl ModelArgs {
         CheckOptions::default()
             .sensitivity(sensitivity)
             .ignore_words(&self.ignore_words)
-            .ignore_types(&self.ignore_types)
+            .ignore_types(self.ignore_types.iter().filter(|name| !name.is_empty()))
     }
 }
 
@@ -94,7 +95,23 @@ impl ParseArgs {
     }
 }
 
+/// A built-in model, or else a folder. `./english` is a folder.
 fn open(model: &Path) -> anyhow::Result<DetectorModel> {
+    #[cfg(feature = "research-models")]
+    {
+        use ged_detector::ResearchModel;
+
+        if let Some(built_in) = model.to_str().and_then(ResearchModel::named) {
+            return Ok(DetectorModel::research(built_in)?);
+        }
+        let names: Vec<_> = ResearchModel::ALL.iter().map(|built_in| built_in.name()).collect();
+        anyhow::ensure!(
+            model.exists(),
+            "{} is not a model folder, nor one of {}",
+            model.display(),
+            names.join(", ")
+        );
+    }
     Ok(DetectorModel::open(model)?)
 }
 

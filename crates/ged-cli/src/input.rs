@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Context;
-use learner_text::{SentenceReader, TokenizedSentence};
+use learner_text::{CorpusFormat, SentenceReader, TokenizedSentence};
 use m2_labels::{M2Reader, Sentence, TsvReader};
 
 use crate::io;
@@ -58,6 +58,7 @@ impl Args {
     /// Streams every file's sentences in order. A missing file is an error now, before any model
     /// is loaded; each file is opened only when its turn comes.
     pub fn sentences(&self) -> anyhow::Result<impl Iterator<Item = Item> + Send + use<>> {
+        let chosen = self.input.or(self.tokenized.then_some(Format::Tokenized));
         for path in self.files.iter().filter(|path| *path != Path::new("-")) {
             let found =
                 path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
@@ -66,8 +67,12 @@ impl Args {
                 "{} is a folder; name the files in it",
                 path.display()
             );
+            anyhow::ensure!(
+                chosen.is_some() || CorpusFormat::of(path) != CorpusFormat::BeaJson,
+                "{} is JSON, not text; give the essays as text, or pass `--input raw`",
+                path.display()
+            );
         }
-        let chosen = self.input.or(self.tokenized.then_some(Format::Tokenized));
         Ok(self.files.clone().into_iter().flat_map(move |path| match io::open(&path) {
             Ok(lines) => read(lines, chosen.unwrap_or_else(|| Format::of(&path))),
             Err(error) => Box::new(iter::once((

@@ -66,10 +66,9 @@ fn write(
 ) -> anyhow::Result<()> {
     let tokens = entry.tokens();
     let (labels, annotated) = match entry.annotation() {
-        Annotation::Edits(sentence) => (
-            sentence.labels(annotator),
-            sentence.edits().is_empty() || sentence.is_annotated_by(annotator),
-        ),
+        Annotation::Edits(sentence) => {
+            (sentence.labels(annotator), sentence.has_labels_by(annotator))
+        }
         Annotation::Folded(sentence) => {
             (Labels::new(sentence.labels().to_vec(), vec![false; tokens.len() + 1])?, true)
         }

@@ -73,7 +73,10 @@ impl Detector {
         options: &CheckOptions,
     ) -> Result<Report, Error> {
         let (flagger, queue) = (Flagger::new(&self.manifest, options)?, &self.worker.queue);
-        let inputs = sentences.into_iter().map(|sentence| queue.prepare(sentence));
+        let inputs = sentences.into_iter().map(|sentence| {
+            let bytes = sentence.span().bytes();
+            queue.prepare(sentence).map_err(|error| Error::Text { bytes, source: Box::new(error) })
+        });
         let pending = queue.submit(inputs.collect::<Result<Vec<_>, _>>()?);
         let checked = pending.into_iter().map(|pending| Ok(flagger.flag(pending.wait()?)));
         checked.collect::<Result<_, Error>>().map(Report::new)

@@ -57,8 +57,26 @@ pub enum Error {
     #[error("the {0} data has no sentences of its own")]
     NoSentences(&'static str),
     /// There is nothing to learn from, or to choose a threshold on.
-    #[error("the {0} data marks no errors")]
-    NoErrors(&'static str),
+    #[error("the {part} data marks no errors at {task}s")]
+    NoErrors {
+        /// `training` or `development`.
+        part: &'static str,
+        /// What it has no positive label for.
+        task: ged_heads::Task,
+    },
+    /// A corpus is too small to spare a development set.
+    #[error(
+        "{0} sentences are too few to hold some out; at least 50 are needed, or a development set"
+    )]
+    TooLittle(usize),
+    /// A sentence of a text could not be checked.
+    #[error("cannot check the sentence at bytes {bytes:?}")]
+    Text {
+        /// Where it is in the text.
+        bytes: std::ops::Range<usize>,
+        /// What is wrong with it.
+        source: Box<Error>,
+    },
     /// A sentence of a corpus could not be used.
     #[error("{location}")]
     Sentence {

@@ -59,8 +59,7 @@ impl Detector {
             progress.report("checking", index + 1, count);
         }
 
-        let has_gaps = self.manifest.encoder_heads().is_none_or(|heads| heads.gap_head.is_some());
-        let apart = has_gaps && matches!(labelled.gold, Gold::WordsAndGaps(_));
+        let apart = self.manifest.has_gap_head() && matches!(labelled.gold, Gold::WordsAndGaps(_));
         let mut edits =
             corpus.entries().iter().filter_map(|entry| entry.sentence()).flat_map(Sentence::edits);
         let same_scheme = edits.any(|edit| {

@@ -5,12 +5,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use ged_heads::{Task, Verdict};
-use learner_text::normalize;
 
 use crate::manifest::Manifest;
 use crate::scorer::Scored;
 use crate::{
-    CheckedSentence, Error, ErrorType, Flag, Position, Sensitivity, Span, Thresholds,
+    CheckedSentence, Error, ErrorType, Flag, Position, Sensitivity, Span, Thresholds, Token,
     TokenizedSentence,
 };
 
@@ -28,7 +27,9 @@ use crate::{
 #[derive(Clone, Debug, Default)]
 pub struct CheckOptions {
     sensitivity: Sensitivity,
-    words: Arc<HashSet<String>>,
+    /// Lower-case tokens, and the length of the longest entry.
+    phrases: Arc<HashSet<Vec<String>>>,
+    longest_phrase: usize,
     types: Vec<String>,
     ranges: Vec<Range<usize>>,
 }
@@ -39,10 +40,21 @@ impl CheckOptions {
         Self { sensitivity, ..self }
     }
 
-    /// Never flags these words, in any case.
+    /// Never flags these words or names, in any case. An entry may be several tokens, as `e-mail` is.
     pub fn ignore_words(mut self, words: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        Arc::make_mut(&mut self.words)
-            .extend(words.into_iter().map(|word| normalize(word.as_ref().trim()).to_lowercase()));
+        for entry in words {
+            let (whole, cut) = (
+                TokenizedSentence::from_tokens([entry.as_ref().trim()]),
+                learner_text::split(entry.as_ref()),
+            );
+            for tokens in [
+                lower_case(whole.tokens()),
+                cut.iter().flat_map(|part| lower_case(part.tokens())).collect(),
+            ] {
+                self.longest_phrase = self.longest_phrase.max(tokens.len());
+                Arc::make_mut(&mut self.phrases).insert(tokens);
+            }
+        }
         self
     }
 
@@ -54,6 +66,7 @@ impl CheckOptions {
     }
 
     /// Never flags a word that overlaps one of these byte ranges of the text, or a gap in or at one.
+    /// The offsets of a sentence made from tokens start at 0, whatever came before it.
     pub fn ignore_bytes(mut self, ranges: impl IntoIterator<Item = Range<usize>>) -> Self {
         self.ranges.extend(ranges);
         self
@@ -113,16 +126,30 @@ impl Flagger {
     }
 
     fn ignores(&self, text: &TokenizedSentence, flag: &Flag) -> bool {
-        let (CheckOptions { words, types, ranges, .. }, bytes) = (&self.options, flag.bytes());
+        let (CheckOptions { types, ranges, .. }, bytes) = (&self.options, flag.bytes());
         let by_place = match flag.position {
             Position::Word(index) => {
-                words.contains(&text.tokens()[index].text().to_lowercase())
+                self.is_in_phrase(text.tokens(), index..index + 1)
                     || ranges.iter().any(|range| range.start < bytes.end && bytes.start < range.end)
             }
-            Position::Gap(_) => {
-                ranges.iter().any(|range| range.start <= bytes.start && bytes.start <= range.end)
+            Position::Gap(index) => {
+                (index > 0 && self.is_in_phrase(text.tokens(), index - 1..index + 1))
+                    || ranges.iter().any(|range| (range.start..=range.end).contains(&bytes.start))
             }
         };
         by_place || flag.error_type.iter().any(|found| types.iter().any(|name| found.matches(name)))
     }
+
+    /// Whether an ignored entry stands in the sentence, and covers all these words.
+    fn is_in_phrase(&self, tokens: &[Token], words: Range<usize>) -> bool {
+        let CheckOptions { phrases, longest_phrase, .. } = &self.options;
+        (words.end.saturating_sub(*longest_phrase)..=words.start).any(|start| {
+            let mut ends = words.end..=tokens.len().min(start + longest_phrase);
+            ends.any(|end| phrases.contains(&lower_case(&tokens[start..end])))
+        })
+    }
+}
+
+fn lower_case(tokens: &[Token]) -> Vec<String> {
+    tokens.iter().map(|token| token.text().to_lowercase()).collect()
 }

@@ -25,6 +25,8 @@ mod manifest;
 mod messages;
 mod model;
 mod report;
+#[cfg(feature = "research-models")]
+mod research;
 mod scorer;
 mod sensitivity;
 mod stream;
@@ -39,7 +41,11 @@ pub use error_type::{ErrorType, Operation};
 pub use evaluation::Evaluation;
 pub use flag::{Flag, FlagKind};
 pub use flagger::CheckOptions;
-pub use learner_text::{Corpus, Offset, Span, Token, TokenizedSentence};
+pub use ged_heads::Task;
+pub use ged_metrics::{Beta, Counts, FalseAlarms};
+pub use learner_text::{
+    Corpus, CorpusError, Offset, SentenceReader, Span, Token, TokenizedSentence,
+};
 pub use m2_labels::{Annotator, Labels, Position, Scores};
 pub use model::DetectorModel;
 pub use model_runtime::{
@@ -47,8 +53,12 @@ pub use model_runtime::{
 };
 pub use model_store::Provenance;
 pub use report::{CheckedSentence, Report};
+#[cfg(feature = "research-models")]
+pub use research::ResearchModel;
 pub use sensitivity::{Sensitivity, ThresholdTable, Thresholds};
 pub use stream::Checks;
 pub use syntax::ParseSource;
+pub use text_input::Lines;
 pub use training::{AdapterOptions, Method, Trained, TrainingData, TrainingOptions, train};
-pub use ud_syntax::{Coverage, FeatureSet};
+pub use ud_parser::ParserModel;
+pub use ud_syntax::{Coverage, FeatureSet, Parser, StoredParses, SyntaxFeature, Tree, Value};

@@ -71,6 +71,10 @@ impl Manifest {
         }
     }
 
+    pub fn has_gap_head(&self) -> bool {
+        self.encoder_heads().is_none_or(|heads| heads.gap_head.is_some())
+    }
+
     /// People edit manifests, so nothing in one is taken on trust.
     pub fn check(&self) -> Result<(), Error> {
         let heads_fit = match &self.scorer {

@@ -86,7 +86,7 @@ impl DetectorModel {
 
     /// Whether it scores gaps. A model trained on folded labels flags the word after a gap instead.
     pub fn has_gap_head(&self) -> bool {
-        self.0.manifest.encoder_heads().is_none_or(|heads| heads.gap_head.is_some())
+        self.0.manifest.has_gap_head()
     }
 
     /// The types that its flags can have.

@@ -8,7 +8,7 @@ use ud_syntax::Coverage;
 
 use crate::manifest::{EncoderHeads, ScorerKind};
 use crate::syntax::{self, Syntax};
-use crate::{DetectorModel, Error, LoadOptions, ParseSource, Token, TokenizedSentence};
+use crate::{DetectorModel, Error, LoadOptions, ParseSource, TokenizedSentence};
 
 pub enum Scorer {
     Encoder(Box<EncoderScorer>),
@@ -70,15 +70,14 @@ impl Scorer {
     pub fn score(&self, inputs: Vec<Input>) -> Result<Vec<Scored>, Error> {
         let (texts, pieces): (Vec<_>, Vec<_>) =
             inputs.into_iter().map(|input| (input.text, input.pieces)).unzip();
-        let words: Vec<Vec<_>> =
-            texts.iter().map(|text| text.tokens().iter().map(Token::text).collect()).collect();
         let (verdicts, unknown) = match self {
             Self::Encoder(scorer) => {
-                scorer.verdicts(&words, &pieces.into_iter().flatten().collect::<Vec<_>>())?
+                scorer.verdicts(&texts, &pieces.into_iter().flatten().collect::<Vec<_>>())?
             }
             Self::Lexical(heads) => {
-                let scores =
-                    heads.each_ref().map(|head| words.iter().flat_map(|words| head.scores(words)));
+                let scores = heads
+                    .each_ref()
+                    .map(|head| texts.iter().flat_map(|text| head.scores(text.tokens())));
                 (
                     scores.map(|scores| {
                         scores.map(|score| Verdict { score, error_type: None }).collect()
@@ -148,13 +147,13 @@ impl EncoderScorer {
     /// The verdicts on all the words and on all the gaps, and which sentences had no tree.
     fn verdicts(
         &self,
-        words: &[Vec<&str>],
+        texts: &[TokenizedSentence],
         pieces: &[Pieces],
     ) -> Result<([Vec<Verdict>; 2], Vec<bool>), Error> {
         let (states, columns) = syntax::encode(
             &self.encoder,
             self.syntax.as_ref(),
-            words,
+            texts,
             pieces,
             &mut Coverage::default(),
         )?;

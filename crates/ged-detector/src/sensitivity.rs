@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use crate::{Error, Position};
 
 /// How readily a detector flags. Each level's thresholds were chosen on development data.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Sensitivity {
     /// Few false alarms, and more errors missed: the best F0.25.
     Precise,

@@ -7,8 +7,8 @@ use bart_features::{Encoder, EncoderOptions, EncoderSource, Pieces, WordStates};
 use ud_parser::{ParserModel, StateParser, TextParser};
 use ud_syntax::{Coverage, FeatureSet, Parse, Parser};
 
-use crate::Error;
 use crate::manifest::SyntaxLayout;
+use crate::{Error, TokenizedSentence};
 
 /// Where the trees behind syntax features come from.
 #[derive(Clone, Default)]
@@ -48,8 +48,8 @@ pub struct Syntax {
 
 enum Engine {
     /// It reads the detector's own encoder, so each sentence is encoded once.
-    Shared(StateParser),
-    Separate(TextParser),
+    Shared(Box<StateParser>),
+    Separate(Box<TextParser>),
     Other(Arc<dyn Parser + Send + Sync>),
 }
 
@@ -72,12 +72,12 @@ impl Syntax {
     ) -> Result<Option<Self>, Error> {
         let load = |model: &ParserModel| -> Result<_, Error> {
             if model.encoder() == encoder.identity() {
-                return Ok(Engine::Shared(StateParser::new(model, options.runtime)?));
+                return Ok(Engine::Shared(Box::new(StateParser::new(model, options.runtime)?)));
             }
             let source =
                 source.filter(|_| model.encoder().fingerprint == encoder.identity().fingerprint);
             let options = EncoderOptions { adapters: None, ..options.clone() };
-            Ok(Engine::Separate(TextParser::load(model, source, &options)?))
+            Ok(Engine::Separate(Box::new(TextParser::load(model, source, &options)?)))
         };
         let parser = match parses {
             _ if features.is_empty() => return Ok(None),
@@ -96,10 +96,13 @@ impl Syntax {
     pub fn columns(
         &self,
         encoder: &Encoder,
-        words: &[Vec<&str>],
+        texts: &[TokenizedSentence],
         pieces: &[Pieces],
         coverage: &mut Coverage,
     ) -> Result<(Vec<Columns>, Option<WordStates>), Error> {
+        // Another tool saw the words as they were typed, and ours sees them as the encoder does.
+        let as_typed = matches!(self.parser, Engine::Other(_));
+        let words = &texts.iter().map(|text| words(text, as_typed)).collect::<Vec<_>>();
         let (parses, states): (Vec<Parse>, _) = match &self.parser {
             Engine::Shared(parser) => {
                 let layers = [parser.layers(), &[encoder.identity().depth]].concat();
@@ -124,17 +127,22 @@ impl Syntax {
     }
 }
 
+fn words(text: &TokenizedSentence, as_typed: bool) -> Vec<&str> {
+    let tokens = text.tokens().iter();
+    tokens.map(|token| if as_typed { text.typed_token(token) } else { token.text() }).collect()
+}
+
 /// The vectors and the syntax columns of some sentences, in as few passes as can be.
 pub fn encode(
     encoder: &Encoder,
     syntax: Option<&Syntax>,
-    words: &[Vec<&str>],
+    texts: &[TokenizedSentence],
     pieces: &[Pieces],
     coverage: &mut Coverage,
 ) -> Result<(WordStates, Vec<Columns>), Error> {
     let (columns, states) = match syntax {
-        Some(syntax) => syntax.columns(encoder, words, pieces, coverage)?,
-        None => (vec![Columns::default(); words.len()], None),
+        Some(syntax) => syntax.columns(encoder, texts, pieces, coverage)?,
+        None => (vec![Columns::default(); texts.len()], None),
     };
     Ok((states.map_or_else(|| encoder.encode(pieces), Ok)?, columns))
 }

@@ -6,6 +6,9 @@ use text_input::{Line, Lines};
 
 use crate::{Annotator, Error, Location, Sentence};
 
+/// Bounds the memory that a file without blank lines takes.
+const MAX_TOKENS: usize = 100_000;
+
 /// A sentence with one label a token, as token TSV holds it.
 ///
 /// A missing word is marked on the word after it, so words and gaps cannot be told apart.
@@ -89,7 +92,7 @@ impl<R: Read> TsvReader<R> {
         Self { lines: Some(lines), labels_needed: true }
     }
 
-    /// Reads only the first column, as a test set without labels has it. The sentences have no edits.
+    /// Lets labels be absent, as in a test set. The sentences have no edits.
     pub fn unlabelled(mut self) -> impl Iterator<Item = Result<Sentence, Error>> {
         self.labels_needed = false;
         self.map(|folded| {
@@ -108,7 +111,13 @@ impl<R: Read> TsvReader<R> {
             // A spreadsheet that quotes every field does so on the blank lines too.
             if ![token, label].iter().all(|field| matches!(field.trim_ascii(), "" | "\"\"")) {
                 sentence.location.get_or_insert_with(|| line.location());
-                sentence.labels.push(self.labels_needed && parse_label(label, line)?);
+                if sentence.tokens.len() == MAX_TOKENS {
+                    let expected = format!("a blank line within {MAX_TOKENS} tokens");
+                    return Err(line.malformed(expected, line.text()));
+                }
+                // Any other second column means another kind of table, not token TSV.
+                let has_label = self.labels_needed || !label.trim_ascii().is_empty();
+                sentence.labels.push(has_label && parse_label(label, line)?);
                 sentence.tokens.push(parse_token(token, line)?);
             } else if !sentence.tokens.is_empty() {
                 break;

@@ -77,6 +77,7 @@ impl Hub {
         let (task, total) = (format!("downloading {repository}: {name}"), body.content_length());
 
         fs::create_dir_all(folder).map_err(Error::at(folder))?;
+        remove_abandoned_drafts(folder);
         let mut draft = AtomicFile::create(folder.join(name)).map_err(Error::at(folder))?;
         let (mut body, mut buffer) = (body.into_reader(), vec![0; 1 << 18]);
         let (mut hash, mut done) = (Sha256::new(), 0);
@@ -101,12 +102,28 @@ impl Hub {
         let config = ureq::Agent::config_builder()
             .tls_config(tls.build())
             .timeout_connect(Some(Duration::from_secs(20)))
-            .timeout_recv_response(Some(Duration::from_secs(300)));
+            .timeout_per_read(Some(Duration::from_secs(120)));
         let mut request = config.build().new_agent().get(url);
         if let Some(token) = &self.token {
             request = request.header("Authorization", format!("Bearer {}", token.trim()));
         }
         Ok(request.call()?.into_body())
+    }
+}
+
+/// A killed download leaves its draft. One that has not grown for an hour is nobody's.
+fn remove_abandoned_drafts(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let age = entry
+            .metadata()
+            .and_then(|file| file.modified())
+            .ok()
+            .and_then(|time| time.elapsed().ok());
+        if entry.file_name().to_string_lossy().starts_with(".tmp")
+            && age > Some(Duration::from_secs(3600))
+        {
+            let _ = fs::remove_file(entry.path());
+        }
     }
 }
 

@@ -33,7 +33,7 @@ pub use hub::{Hub, HubFile};
 pub use linear::Linear;
 pub use mapped::MappedRows;
 pub use packed::PackedLinear;
-pub use process::{keep_freed_memory, set_threads};
+pub use process::{keep_freed_memory, release_freed_memory, set_threads};
 pub use progress::{Progress, Step, Unit};
 pub use projection::Projection;
 pub use random::{Random, dropout_mask, seeded, uniform};

@@ -24,3 +24,14 @@ pub fn keep_freed_memory() {
         libc::mallopt(libc::M_TRIM_THRESHOLD, 1 << 30);
     }
 }
+
+/// Gives freed memory back to the system. glibc would keep the gigabyte that encoding a corpus
+/// went through, beside the mapped vectors that training needs next.
+pub fn release_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[allow(unsafe_code, reason = "the allocator's settings have no safe wrapper")]
+    // SAFETY: `malloc_trim` takes an integer, and locks the allocator itself.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}

@@ -29,7 +29,7 @@ use self::record::{Draft, Record};
 use self::results::Results;
 use self::specification::Specification;
 use crate::files;
-use crate::hardware::{Hardware, release_freed_memory};
+use crate::hardware::Hardware;
 use crate::progress::{note, timed};
 
 /// Word and gap detection on audited partitions of W&I+LOCNESS and FCE
@@ -127,7 +127,7 @@ fn experiment(
         let extracted = extracted.collect::<anyhow::Result<Vec<_>>>()?;
         Ok((extractor.finish(), extracted))
     })?;
-    release_freed_memory();
+    model_runtime::release_freed_memory();
 
     // The specification is recorded, with its hash, before anything is fitted.
     let draft = Draft::new(specification, source, audit, extraction, &extracted)?;

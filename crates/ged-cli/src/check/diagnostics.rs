@@ -3,7 +3,7 @@
 use std::io::{Result, Write};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use ged_detector::{CheckedSentence, Flag, FlagKind};
+use ged_detector::{CheckedSentence, Flag, FlagKind, Span, TokenizedSentence};
 
 use crate::input::Origin;
 use crate::io::printable;
@@ -17,9 +17,7 @@ pub fn write(
     sentence: &CheckedSentence,
     colours: bool,
 ) -> Result<()> {
-    if sentence.flags().is_empty() {
-        return Ok(());
-    }
+    let Some(first) = sentence.flags().first() else { return Ok(()) };
     let (shown, words) = lay_out(sentence);
     let marks = sentence.errors().map(|flags| {
         let (first, last) = (&flags[0], &flags[flags.len() - 1]);
@@ -38,12 +36,27 @@ pub fn write(
 
     let mut place = printable(&origin.file).into_owned();
     place.extend(
-        [origin.line, origin.column].into_iter().flatten().map(|number| format!(":{number}")),
+        place_of(first, sentence.text(), origin)
+            .into_iter()
+            .flatten()
+            .map(|number| format!(":{number}")),
     );
     let snippet = Snippet::source(&shown).line_numbering(false).fold(false).annotations(marks);
     let group = Group::with_title(Level::WARNING.no_name().primary_title(place)).element(snippet);
     let renderer = if colours { Renderer::styled() } else { Renderer::plain() };
     writeln!(out, "{}\n", renderer.term_width(usize::from(u16::MAX)).render(&[group]))
+}
+
+/// The flag's line and column, where the file holds the sentence as text.
+fn place_of(flag: &Flag, text: &TokenizedSentence, origin: &Origin) -> [Option<usize>; 2] {
+    let before = text.typed_span(Span { start: text.span().start, end: flag.span().start });
+    let (Some(line), Some(column), Some(before)) = (origin.line, origin.column, before) else {
+        return [origin.line, None];
+    };
+    let before = before.replace("\r\n", "\n");
+    let lines: Vec<_> = before.split(['\r', '\n']).collect();
+    let (breaks, last) = (lines.len() - 1, lines[lines.len() - 1].chars().count());
+    [Some(line + breaks), Some(last + if breaks == 0 { column } else { 1 })]
 }
 
 /// The sentence wrapped anew, with each token's bytes in it.

@@ -80,7 +80,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let checkpoint = args.out.join("checkpoint");
     let (options, data) = (args.options(&checkpoint)?, args.data()?);
     if !args.frozen && checkpoint.exists() {
-        io::note(format_args!("going on from {}", checkpoint.display()));
+        io::note(format_args!("found {}", checkpoint.display()));
     }
 
     ged_detector::keep_freed_memory();
@@ -100,6 +100,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         io::note(format_args!(
             "threshold: {word}; no gap head, since the data does not mark gaps apart from words"
         ));
+    }
+    let terms = &trained.model.provenance().terms;
+    if !terms.is_empty() {
+        io::note(format_args!("terms: {terms}"));
     }
     io::note(format_args!("wrote {}", args.out.display()));
     Ok(())

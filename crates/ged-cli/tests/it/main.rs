@@ -1,7 +1,10 @@
 //! Runs the `ged` program as a user does.
 
 mod audit;
+#[cfg(feature = "research-models")]
+mod check;
 mod compare;
+mod labels;
 #[cfg(feature = "models")]
 mod parser;
 
@@ -16,6 +19,13 @@ fn ged() -> Command {
 /// A file among the real corpora.
 fn data(path: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("GED_DATA").expect("GED_DATA names the corpora")).join(path)
+}
+
+/// A temporary file whose name ends in `suffix`.
+fn file(suffix: &str, content: impl AsRef<[u8]>) -> tempfile::TempPath {
+    let path = tempfile::NamedTempFile::with_suffix(suffix).unwrap().into_temp_path();
+    std::fs::write(&path, content).unwrap();
+    path
 }
 
 /// Standard output of a command that must succeed.

@@ -11,7 +11,7 @@ use rand::seq::SliceRandom;
 use ud_syntax::Coverage;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{AdapterOptions, Fitted, Job};
+use super::{AdapterOptions, Fitted, Job, check_coverage};
 use crate::manifest::{EncoderHeads, Types};
 use crate::syntax::{self, Columns, Syntax};
 use crate::{DetectorModel, EncoderSource, Error};
@@ -56,13 +56,20 @@ pub fn fit(job: &Job<'_>, settings: &AdapterOptions) -> Result<Fitted, Error> {
     let syntax =
         Syntax::load(&options.features, &options.parses, &encoder, Some(&source), &loading)?;
     let layout = Layout { states: encoder.width(), syntax: options.features.width() };
-    let types = if job.tasks == Task::BOTH { job.train.types() } else { Types::default() };
+    let mut types = job.train.types(settings.start.as_ref().map(|start| &start.0.manifest.types));
+    if job.tasks != Task::BOTH {
+        types.gap.clear();
+    }
     if types.all().count() > MAX_TYPES {
         return Err(Error::Options("the data has over 1,000 error types"));
     }
     let mut heads = new_heads(job, settings, layout, &types)?;
     let mut coverage = Coverage::default();
     let lessons = Lessons::new(job, &encoder, syntax.as_ref(), &types, &mut coverage)?;
+
+    // What would fail after the training fails now.
+    job.dev.pieces(&encoder)?;
+    check_coverage(coverage)?;
 
     let batches = lessons.batches(options.epochs, options.seed);
     let learning_rate = settings.learning_rate.unwrap_or(if is_deep { 6e-4 } else { 1e-3 });
@@ -136,6 +143,16 @@ fn starting_point(
     if start.is_some() && identity.is_none() {
         return Err(Error::Options("the starting model has no adapters"));
     }
+    if start.is_some() && (settings.rank.is_some() || settings.frozen_layers > 0) {
+        return Err(Error::Options("the starting model decides the rank and the frozen layers"));
+    }
+    let syntax =
+        start.and_then(|start| start.0.manifest.encoder_heads()).map(|heads| &heads.syntax);
+    if syntax.is_some_and(|syntax| {
+        syntax.iter().flat_map(|syntax| &syntax.features).ne(&options.features.layout())
+    }) {
+        return Err(Error::Options("the syntax features must be those of the starting model"));
+    }
     if settings.learning_rate.is_some_and(|rate| !(rate > 0.0 && rate <= 1.0))
         || settings.rank == Some(0)
     {
@@ -197,19 +214,19 @@ impl Lessons {
         types: &Types,
         coverage: &mut Coverage,
     ) -> Result<Self, Error> {
-        let (words, pieces, mut columns) =
-            (job.train.words(), job.train.pieces(encoder)?, Vec::new());
+        let (texts, pieces, mut columns) =
+            (&job.train.texts, job.train.pieces(encoder)?, Vec::new());
         if let Some(syntax) = syntax {
             for chunk in chunks(&pieces) {
                 columns.extend(
                     syntax
-                        .columns(encoder, &words[columns.len()..][..chunk.len()], chunk, coverage)?
+                        .columns(encoder, &texts[columns.len()..][..chunk.len()], chunk, coverage)?
                         .0,
                 );
-                job.options.progress.report("parsing", columns.len(), words.len());
+                job.options.progress.report("parsing", columns.len(), texts.len());
             }
         }
-        columns.resize(words.len(), Columns::default());
+        columns.resize(texts.len(), Columns::default());
         Ok(Self { pieces, columns, targets: job.train.targets(types) })
     }
 

@@ -2,6 +2,9 @@ use corpus_audit::{Split, hold_out, remove_overlap};
 
 use crate::{Corpus, Error};
 
+/// A tenth of fewer sentences could not choose a threshold.
+const MIN_TO_HOLD_OUT: usize = 50;
+
 /// Sentences to learn from, and others that calibrate the scores and choose the thresholds.
 /// The two do not overlap.
 #[derive(Debug)]
@@ -20,13 +23,18 @@ impl TrainingData {
 
     /// Holds out a tenth of the corpus, and at most about 4,000 sentences, keeping essays whole.
     pub fn hold_out(corpus: Corpus, seed: u64) -> Result<Self, Error> {
+        if corpus.len() < MIN_TO_HOLD_OUT {
+            return Err(Error::TooLittle(corpus.len()));
+        }
         let parts = hold_out(corpus, &Split { at_most: Some(4000), seed, ..Split::default() })?;
         Ok(Self { train: parts.train, dev: parts.dev, removed: parts.removed.len() })
     }
 
-    /// Drops the training sentences and writers that a test set has too. Its labels are not read.
+    /// Drops from both parts the sentences and writers that a test set has. Its labels are not read.
     pub fn exclude(&mut self, test: &Corpus) {
-        self.removed += remove_overlap(&mut self.train, test).len();
+        for part in [&mut self.train, &mut self.dev] {
+            self.removed += remove_overlap(part, test).len();
+        }
     }
 
     /// The sentences to learn from.
@@ -39,7 +47,7 @@ impl TrainingData {
         &self.dev
     }
 
-    /// How many training sentences were dropped for overlap.
+    /// How many sentences were dropped for overlap.
     pub fn removed(&self) -> usize {
         self.removed
     }

@@ -2,11 +2,10 @@
 
 use bart_features::{Encoder, EncoderOptions};
 use ged_heads::{Design, Head, PAPER_SYNTAX_COLUMNS, Recipe};
-use ged_metrics::Beta;
 use model_runtime::serialize_weights;
 use ud_syntax::Coverage;
 
-use super::{Fitted, Job};
+use super::{Fitted, Job, check_coverage};
 use crate::Error;
 use crate::manifest::Types;
 use crate::syntax::Syntax;
@@ -28,6 +27,7 @@ pub fn fit(Job { train, dev, tasks, options }: &Job<'_>) -> Result<Fitted, Error
     let (width, mut coverage) =
         (syntax.as_ref().map_or(PAPER_SYNTAX_COLUMNS, Syntax::width), Coverage::default());
     let features = train.encode(&encoder, syntax.as_ref(), width, &mut coverage, progress)?;
+    check_coverage(coverage)?;
     let dev_features = dev.encode(&encoder, syntax.as_ref(), width, &mut coverage, progress)?;
 
     let (paper, words) = (Recipe::default(), features.lengths().iter().sum::<usize>());
@@ -35,7 +35,6 @@ pub fn fit(Job { train, dev, tasks, options }: &Job<'_>) -> Result<Fitted, Error
         seed: options.seed,
         epochs: options.epochs.unwrap_or(paper.epochs),
         batch: paper.batch.min(words.div_ceil(MIN_STEPS_PER_EPOCH)),
-        beta: Beta::HALF,
         progress: progress.clone(),
         ..paper
     };

@@ -86,19 +86,29 @@ impl<'a> Job<'a> {
             }
             Ok(Part::new(name, corpus.labelled(options.annotator)?, options.annotator))
         };
-        let mut parts = [part("training", data.train())?, part("development", data.dev())?];
-        let apart = parts.iter().all(|part| Task::BOTH.iter().all(|&task| part.marks(task)));
-        for part in &mut parts {
+        let (mut train, mut dev) =
+            (part("training", data.train())?, part("development", data.dev())?);
+        let apart = Task::BOTH.iter().all(|&task| train.marks(task));
+        let tasks: &[_] = if apart { &Task::BOTH } else { &[Task::Word] };
+        for part in [&mut train, &mut dev] {
             if !apart {
                 part.fold();
             }
-            if !part.marks(Task::Word) {
-                return Err(Error::NoErrors(part.name));
+            if let Some(&task) = tasks.iter().find(|&&task| !part.marks(task)) {
+                return Err(Error::NoErrors { part: part.name, task });
             }
         }
-        let [train, dev] = parts;
-        Ok(Self { train, dev, tasks: if apart { &Task::BOTH } else { &[Task::Word] }, options })
+        Ok(Self { train, dev, tasks, options })
     }
+}
+
+fn check_coverage(coverage: Coverage) -> Result<(), Error> {
+    if coverage.parsed == 0 && coverage.fallbacks() > 0 {
+        return Err(Error::Options(
+            "no training sentence has a tree; the parses must have the same tokens",
+        ));
+    }
+    Ok(())
 }
 
 /// A model that starts from another has learned from that one's data too.

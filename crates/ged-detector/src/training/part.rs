@@ -10,12 +10,12 @@ use ud_syntax::Coverage;
 
 use crate::manifest::Types;
 use crate::syntax::{self, Columns, Syntax};
-use crate::{Annotator, Error, ErrorType, Labels, Operation, Progress, Token, TokenizedSentence};
+use crate::{Annotator, Error, ErrorType, Labels, Operation, Progress, TokenizedSentence};
 
 pub struct Part<'a> {
     pub name: &'static str,
     entries: Vec<&'a Entry>,
-    texts: Vec<TokenizedSentence>,
+    pub texts: Vec<TokenizedSentence>,
     /// Folded labels are word labels, with no gap marked.
     labels: Vec<Labels>,
     annotator: Annotator,
@@ -46,10 +46,6 @@ impl<'a> Part<'a> {
         }
     }
 
-    pub fn words(&self) -> Vec<Vec<&str>> {
-        self.texts.iter().map(|text| text.tokens().iter().map(Token::text).collect()).collect()
-    }
-
     pub fn pieces(&self, encoder: &Encoder) -> Result<Vec<Pieces>, Error> {
         let cut = |(text, entry): (&TokenizedSentence, &&Entry)| {
             encoder
@@ -77,14 +73,14 @@ impl<'a> Part<'a> {
         coverage: &mut Coverage,
         progress: &Progress,
     ) -> Result<Features, Error> {
-        let (words, pieces) = (self.words(), self.pieces(encoder)?);
+        let pieces = self.pieces(encoder)?;
         let mut states = StateWriter::temporary(encoder.width(), encoder.runtime())?;
         let mut columns: Vec<Columns> = Vec::new();
         for chunk in chunks(&pieces) {
             let (vectors, more) = syntax::encode(
                 encoder,
                 syntax,
-                &words[columns.len()..][..chunk.len()],
+                &self.texts[columns.len()..][..chunk.len()],
                 chunk,
                 coverage,
             )?;
@@ -93,21 +89,25 @@ impl<'a> Part<'a> {
             progress.report(
                 &format!("encoding the {} sentences", self.name),
                 columns.len(),
-                words.len(),
+                pieces.len(),
             );
         }
         syntax::features(states.finish()?, &columns, width)
     }
 
-    /// The types of the edits. Beside ERRANT's, those of other schemes would only confuse.
-    pub fn types(&self) -> Types {
-        let mut types: BTreeSet<_> = (0..self.entries.len())
-            .flat_map(|index| self.typed_edits(index))
-            .map(|(found, _)| found)
-            .collect();
-        if types.iter().any(ErrorType::is_errants) {
-            types.retain(ErrorType::is_errants);
+    /// The types of the edits, and those of a starting model with the same scheme.
+    /// Beside ERRANT's, the types of other schemes would only confuse.
+    pub fn types(&self, inherited: Option<&Types>) -> Types {
+        let edits = (0..self.entries.len()).flat_map(|index| self.typed_edits(index));
+        let mut types: BTreeSet<_> = edits.map(|(found, _)| found).collect();
+        let has_errants = types.iter().any(ErrorType::is_errants);
+        if let Some(inherited) = inherited
+            && !types.is_empty()
+            && inherited.all().any(ErrorType::is_errants) == has_errants
+        {
+            types.extend(inherited.all().cloned());
         }
+        types.retain(|found| found.is_errants() == has_errants);
         let (gap, word) =
             types.into_iter().partition(|found| found.operation() == Operation::Missing);
         Types { word, gap }

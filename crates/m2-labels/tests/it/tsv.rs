@@ -35,3 +35,11 @@ fn a_missing_label_is_an_error_unless_only_tokens_are_wanted() {
     let mut sentences = TsvReader::from_reader(text.as_bytes(), "in.tsv").unlabelled();
     assert_eq!(sentences.next().unwrap().unwrap().tokens(), ["He", "say"]);
 }
+
+#[test]
+fn another_kind_of_table_and_an_endless_sentence_are_refused() {
+    for text in ["id\tessay\n1\tShe go home.\n".to_owned(), "word\n".repeat(100_001)] {
+        let mut sentences = TsvReader::from_reader(text.as_bytes(), "in.tsv").unlabelled();
+        assert!(sentences.next().unwrap().is_err());
+    }
+}

@@ -1,0 +1,53 @@
+//! The built-in models. Their training data allows only non-commercial research and education.
+
+use model_store::{Embedded, Model};
+
+use crate::{Detector, DetectorModel, Error, LoadOptions};
+
+/// A built-in model, for non-commercial research and education only.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ResearchModel {
+    /// Adapters on BART's six layers.
+    #[default]
+    English,
+    /// The paper's MLP on frozen BART. It gives no error types.
+    Paper,
+}
+
+impl ResearchModel {
+    /// Every built-in model.
+    pub const ALL: &[Self] = &[Self::English, Self::Paper];
+
+    /// The model of this name.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|model| model.name() == name)
+    }
+
+    /// What `ged check --model` calls it.
+    pub fn name(self) -> &'static str {
+        self.parts().0
+    }
+
+    fn parts(self) -> (&'static str, Embedded) {
+        match self {
+            Self::English => ("english", detector_english::MODEL),
+            Self::Paper => ("paper", detector_paper::MODEL),
+        }
+    }
+}
+
+impl DetectorModel {
+    /// A built-in model, for non-commercial research and education only.
+    pub fn research(model: ResearchModel) -> Result<Self, Error> {
+        Ok(Self(Model::from_embedded(model.parts().1)?))
+    }
+}
+
+impl Detector {
+    /// Loads the default built-in model, for non-commercial research and education only.
+    /// Its encoder, of 560 MB, is downloaded the first time.
+    pub fn research_english() -> Result<Self, Error> {
+        Self::load(&DetectorModel::research(ResearchModel::English)?, &LoadOptions::default())
+    }
+}
