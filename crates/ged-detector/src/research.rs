@@ -11,13 +11,15 @@ pub enum ResearchModel {
     /// Adapters on BART's six layers.
     #[default]
     English,
+    /// Adapters on BART's first three layers: twice as fast, and less accurate.
+    EnglishFast,
     /// The paper's MLP on frozen BART. It gives no error types.
     Paper,
 }
 
 impl ResearchModel {
     /// Every built-in model.
-    pub const ALL: &[Self] = &[Self::English, Self::Paper];
+    pub const ALL: &[Self] = &[Self::English, Self::EnglishFast, Self::Paper];
 
     /// The model of this name.
     pub fn named(name: &str) -> Option<Self> {
@@ -32,6 +34,7 @@ impl ResearchModel {
     fn parts(self) -> (&'static str, Embedded) {
         match self {
             Self::English => ("english", detector_english::MODEL),
+            Self::EnglishFast => ("english-fast", detector_english_fast::MODEL),
             Self::Paper => ("paper", detector_paper::MODEL),
         }
     }
