@@ -12,7 +12,7 @@ pub const WINDOW_PIECES: usize = 256;
 const CONTEXT: usize = 48;
 
 /// Enough rows for efficient matrix products, and few enough to stay in the processor's cache.
-const BATCH_PIECES: usize = 2048;
+const BATCH_PIECES: usize = 4096;
 
 /// Enough for long runs of equal lengths, and about 50 MB of word vectors.
 const CHUNK_PIECES: usize = 16_384;
@@ -72,10 +72,13 @@ pub fn batches(sentences: &[Pieces]) -> Vec<Batch> {
         .collect();
     all.sort_by_key(|(window, ..)| window.seen.len());
 
+    // Batches of one size: a small last one would cost a whole pass over the weights.
+    let total: usize = all.iter().map(|(window, ..)| window.seen.len() + 2).sum();
+    let budget = total.div_ceil(total.div_ceil(BATCH_PIECES).max(1));
     let (mut batches, mut batch) = (Vec::new(), Batch::default());
     for (Window { seen, kept }, ids, words) in all {
         let length = seen.len() + 2;
-        if batch.ids.len() + length > BATCH_PIECES {
+        if batch.ids.len() >= budget {
             batches.push(std::mem::take(&mut batch));
         }
         for (position, piece) in (0..).zip([0].into_iter().chain(seen).chain([ids.len() - 1])) {

@@ -12,7 +12,7 @@ use bart_features::PieceTokenizer;
 use crate::scorer::{Input, Scored, Scorer};
 use crate::{DetectorModel, Error, LoadOptions, TokenizedSentence};
 
-/// A batch closes at this many pieces: enough for long runs of equal length, and under a second.
+/// A batch closes at this many pieces: enough for long runs of equal length, and about a second.
 pub const BATCH_PIECES: usize = 8192;
 
 type Answer = Result<Scored, Error>;

@@ -198,7 +198,9 @@ fn a_trained_folder_checks_and_holds_only_its_model() {
 #[test]
 #[ignore = "needs GED_DATA"]
 fn the_built_in_models_keep_their_accuracy_on_fce_test() {
-    for (model, least_f05, most_alarms) in [("paper", 0.56, 0.12), ("english", 0.66, 0.08)] {
+    // A little under the figures in docs/results.md, to allow for another processor's rounding.
+    let floors = [("paper", 0.56, 0.09), ("english", 0.652, 0.09), ("english-fast", 0.615, 0.12)];
+    for (model, least_f05, most_alarms) in floors {
         let test = data("fce/m2/fce.test.gold.bea19.m2");
         let scores =
             stdout(ged().args(["eval", "detector", "--format=json", "--model", model]).arg(test));
