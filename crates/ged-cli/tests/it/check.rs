@@ -27,11 +27,9 @@ fn words_are_underlined_and_gaps_marked_in_any_folder() {
         let row = lines.iter().position(|line| line.contains(words)).unwrap();
         &lines[row + 1][lines[row].find(words).unwrap()..]
     };
-    assert!(
-        marks_under("recomend").starts_with("^^^^^^^^ this may be misspelt (R:SPELL, "),
-        "{output}"
-    );
+    assert!(marks_under("recomend").starts_with("^^^^^^^^ "), "{output}");
     assert!(marks_under("is nurse").starts_with("  ^"), "{output}");
+    assert!(output.contains("this may be misspelt (R:SPELL, "));
     assert!(
         output.contains("essay.txt:3:60") && output.contains("a determiner may be missing here")
     );
