@@ -39,3 +39,19 @@ mod token_edits;
 
 pub use bea::{BeaDocument, CharacterEdit};
 pub use corpus::{Annotation, Corpus, CorpusError, CorpusFormat, Entry, Gold, Labelled, Origin};
+
+mod align;
+mod normalizing;
+
+pub use align::{
+    AlignOptions, AlignedPairs, Aligner, Change, Costs, Cut, MAX_ALIGNED_TOKENS, MAX_PARSED_TOKENS,
+    Merge, Pair, PairError, PairReader, TooCostly, WordView, align,
+};
+pub use normalizing::Normalizing;
+
+mod uclee;
+
+pub use uclee::{
+    MAX_TAG_DEPTH, Passage, Speaker, Tag, TagCategory, TagDefinition, TagError, TagSet,
+    TaggedDocument, TaggedText,
+};
