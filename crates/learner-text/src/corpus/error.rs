@@ -1,6 +1,7 @@
-use m2_labels::Annotator;
+use m2_labels::{Annotator, Location};
 
 use super::CorpusFormat;
+use crate::TagError;
 
 /// Why a corpus could not be read, joined or labelled.
 #[derive(Debug, thiserror::Error)]
@@ -9,10 +10,16 @@ pub enum CorpusError {
     /// A file could not be read, or one of its lines is malformed.
     #[error(transparent)]
     Read(#[from] m2_labels::Error),
+    /// A file with inline tags could not be read.
+    #[error(transparent)]
+    Tags(#[from] TagError),
+    /// A file still has tags that are marked as a model's, so its labels are nobody's judgement.
+    #[error("{0}: expected only a person's tags, found one marked by=\"model\"")]
+    Draft(Location),
     /// Token TSV cannot be joined with files of edits, because their labels mean different things.
     #[error(
         "{name}: expected {expected} like the files before it, found {found}; \
-         token TSV has no gap labels, so it cannot be joined with M2 or BEA JSON"
+         token TSV has no gap labels, so it cannot be joined with files of edits"
     )]
     MixedFormats {
         /// The first file in the other format.

@@ -12,7 +12,7 @@ use std::path::Path;
 use m2_labels::{Annotator, FoldedSentence, M2Reader, M2Writer, Sentence, TsvReader, TsvWriter};
 use text_input::Lines;
 
-use crate::BeaDocument;
+use crate::{BeaDocument, TaggedDocument};
 
 pub use entry::{Annotation, Entry, Origin};
 pub use error::CorpusError;
@@ -66,7 +66,25 @@ impl Corpus {
             CorpusFormat::M2 => M2Reader::from_lines(lines).collect::<Result<_, _>>()?,
             CorpusFormat::Tsv => TsvReader::from_lines(lines).collect::<Result<_, _>>()?,
             CorpusFormat::BeaJson => Self::from_documents(&BeaDocument::read_lines(lines)?),
+            CorpusFormat::Uclee => Self::from_tagged(&TaggedDocument::from_lines(lines)?)?,
         })
+    }
+
+    /// The sentences of the learner's passages, cut as [BEA JSON's](BeaDocument::sentences) are.
+    /// Each tag is an edit by annotator 0. A model's [draft](CorpusError::Draft) is refused.
+    pub fn from_tagged(document: &TaggedDocument) -> Result<Self, CorpusError> {
+        if let Some(location) = document.first_draft() {
+            return Err(CorpusError::Draft(location));
+        }
+        let entries = document.learner_passages().flat_map(|passage| {
+            let origin = passage.origin();
+            passage.edited().sentences().into_iter().map(move |sentence| Entry {
+                annotation: Annotation::Edits(sentence),
+                origin: origin.clone(),
+                location: Some(passage.location().clone()),
+            })
+        });
+        Ok(Self::new(CorpusFormat::Uclee, entries))
     }
 
     /// The [sentences](BeaDocument::sentences) of each document, with their origin.
@@ -101,7 +119,7 @@ impl Corpus {
         Ok(())
     }
 
-    /// The format that the corpus is written in: M2 for edits, even those read from BEA JSON.
+    /// The format that the corpus is written in: M2 for edits, whatever they were read from.
     pub fn format(&self) -> CorpusFormat {
         self.format.tokenized()
     }

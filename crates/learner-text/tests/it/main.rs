@@ -7,3 +7,4 @@ mod offsets;
 mod reader;
 mod saving;
 mod token_edits;
+mod uclee;
