@@ -13,6 +13,7 @@ mod error;
 mod holm;
 mod resample;
 mod summary;
+mod tags;
 mod threshold;
 
 pub use beta::Beta;
@@ -26,4 +27,5 @@ pub use edit_scorer::{EditScorer, Explanation, Pairing};
 pub use error::Error;
 pub use holm::holm;
 pub use summary::Summary;
+pub use tags::{SpanTag, TagCounts};
 pub use threshold::{OperatingPoint, Score, ThresholdSearch};

@@ -4,6 +4,7 @@ mod bootstrap;
 mod counts;
 mod detection;
 mod edits;
+mod tags;
 mod thresholds;
 
 use ged_metrics::Counts;
