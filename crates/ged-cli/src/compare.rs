@@ -14,7 +14,7 @@ use std::path::Path;
 use anyhow::ensure;
 
 use self::args::Format;
-pub use self::args::{Args, translate_errant_flags};
+pub use self::args::{Args, ERRANT_FLAGS};
 use self::input::Sentences;
 use self::report::Report;
 use self::tally::Tally;

@@ -12,6 +12,7 @@ use ged_detector::{
 use ud_parser::ParserModel;
 use ud_syntax::StoredParses;
 
+use crate::parses::ParseArgs;
 use crate::{io, runtime};
 
 /// Which detector to run, where, and what it flags.
@@ -48,17 +49,6 @@ enum Level {
     Balanced,
     /// The best F1: more errors found, and more false alarms
     Thorough,
-}
-
-/// Where the trees behind syntax features come from.
-#[derive(clap::Args)]
-pub struct ParseArgs {
-    /// For syntax features: a parser's model folder [default: the built-in English parser]
-    #[arg(long, value_name = "DIR")]
-    parser: Option<PathBuf>,
-    /// For syntax features: a CoNLL-U file with the sentences' trees; may be repeated
-    #[arg(long, value_name = "FILE", conflicts_with = "parser")]
-    parses: Vec<PathBuf>,
 }
 
 impl ModelArgs {

@@ -1,19 +1,24 @@
 //! `ged labels`: the word and gap labels of annotated files.
 
 use std::io::Write;
+use std::iter;
 use std::path::PathBuf;
 
+use clap::builder::ArgPredicate;
 use learner_text::{Annotation, Corpus, CorpusFormat, Entry};
 use m2_labels::{Annotator, Labels, Position, TsvWriter};
 
-use crate::{corpus, io};
+use crate::{corpus, io, pairs};
 
 /// Print the word and gap labels of annotated files
 #[derive(clap::Args)]
 pub struct Args {
     /// Annotated files; `-` or none reads standard input
     #[arg(value_name = "FILE", default_value = "-", hide_default_value = true)]
+    #[arg(default_value_if("source", ArgPredicate::IsPresent, None))]
     files: Vec<PathBuf>,
+    #[command(flatten)]
+    pairs: pairs::Args,
     #[command(flatten)]
     input: corpus::Args,
     /// What to print
@@ -44,8 +49,9 @@ struct Record<'a> {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let (mut out, annotator) = (io::stdout(), args.input.annotator());
-    for path in &args.files {
-        let corpus = args.input.read([path])?;
+    let files = args.files.iter().map(|path| args.input.read([path]));
+    for corpus in iter::once(args.pairs.corpus()).chain(files) {
+        let corpus = corpus?;
         // A file without any edit is clean; one with only others' edits is an error.
         if !corpus.annotators().is_empty() {
             args.input.note_unannotated(&corpus)?;

@@ -1,5 +1,6 @@
 //! The `ged` program: arguments and rendering. The logic lives in the libraries.
 
+mod apply;
 mod audit;
 #[cfg(feature = "models")]
 mod check;
@@ -7,15 +8,20 @@ mod compare;
 mod corpus;
 #[cfg(feature = "models")]
 mod detector;
+mod edits;
 #[cfg(feature = "models")]
 mod input;
 mod io;
 mod labels;
+mod output;
+mod pairs;
 #[cfg(feature = "models")]
 mod parser;
+mod parses;
 #[cfg(feature = "models")]
 mod runtime;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -36,6 +42,8 @@ enum Command {
     #[cfg(feature = "models")]
     #[command(subcommand)]
     Eval(Eval),
+    Edits(edits::Args),
+    Apply(apply::Args),
     Labels(labels::Args),
     Audit(audit::Args),
     Compare(compare::Args),
@@ -44,7 +52,7 @@ enum Command {
 #[cfg(feature = "models")]
 #[derive(clap::Subcommand)]
 enum Train {
-    Detector(detector::train::Args),
+    Detector(Box<detector::train::Args>),
     Parser(parser::train::Args),
 }
 
@@ -56,20 +64,22 @@ enum Eval {
 }
 
 fn main() -> ExitCode {
-    let arguments = compare::translate_errant_flags(std::env::args_os().collect());
+    let arguments = translate_errant_flags(std::env::args_os().collect());
     let outcome = match Command::parse_from(arguments) {
         #[cfg(feature = "models")]
         Command::Check(args) => check::run(args),
         #[cfg(feature = "models")]
         Command::Parse(args) => parser::parse::run(args),
         #[cfg(feature = "models")]
-        Command::Train(Train::Detector(args)) => detector::train::run(args),
+        Command::Train(Train::Detector(args)) => detector::train::run(*args),
         #[cfg(feature = "models")]
         Command::Train(Train::Parser(args)) => parser::train::run(args),
         #[cfg(feature = "models")]
         Command::Eval(Eval::Detector(args)) => detector::eval::run(args),
         #[cfg(feature = "models")]
         Command::Eval(Eval::Parser(args)) => parser::eval::run(args),
+        Command::Edits(args) => edits::run(args),
+        Command::Apply(args) => apply::run(args),
         Command::Labels(args) => labels::run(args),
         Command::Audit(args) => audit::run(args),
         Command::Compare(args) => compare::run(args),
@@ -81,4 +91,20 @@ fn main() -> ExitCode {
         }
         _ => ExitCode::SUCCESS,
     }
+}
+
+/// Gives the long flags of ERRANT's commands the second dash that clap needs.
+fn translate_errant_flags(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let flags = match arguments.get(1).and_then(|command| command.to_str()) {
+        Some("compare") => compare::ERRANT_FLAGS,
+        Some("edits") => edits::ERRANT_FLAGS,
+        _ => &[],
+    };
+    for argument in &mut arguments {
+        let name = argument.as_encoded_bytes().split(|&byte| byte == b'=').next();
+        if flags.iter().any(|flag| name == Some(flag.as_bytes())) {
+            *argument = OsString::from_iter(["-".as_ref(), argument.as_os_str()]);
+        }
+    }
+    arguments
 }

@@ -4,7 +4,7 @@ pub mod eval;
 pub mod parse;
 pub mod train;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use ud_parser::{EncoderOptions, EncoderSource, ParserModel, TextParser};
@@ -30,14 +30,22 @@ pub struct ModelArgs {
 
 impl ModelArgs {
     pub fn load(&self) -> anyhow::Result<TextParser> {
-        let is_built_in = self.model.as_os_str() == ENGLISH;
-        let model =
-            if is_built_in { ParserModel::english() } else { ParserModel::open(&self.model) }?;
-        let (runtime, progress) = (self.runtime.start()?, runtime::progress());
-        let options = EncoderOptions { runtime, progress, ..Default::default() };
-        let source = self.encoder.clone().map(EncoderSource::Folder);
-        Ok(TextParser::load(&model, source.as_ref(), &options)?)
+        let folder = Some(&*self.model).filter(|model| model.as_os_str() != ENGLISH);
+        load(folder, self.encoder.as_deref(), &self.runtime)
     }
+}
+
+/// The parser in `folder`, or else the built-in one.
+pub fn load(
+    folder: Option<&Path>,
+    encoder: Option<&Path>,
+    runtime: &runtime::Args,
+) -> anyhow::Result<TextParser> {
+    let model = folder.map_or_else(ParserModel::english, ParserModel::open)?;
+    let (runtime, progress) = (runtime.start()?, runtime::progress());
+    let options = EncoderOptions { runtime, progress, ..Default::default() };
+    let source = encoder.map(|folder| EncoderSource::Folder(folder.into()));
+    Ok(TextParser::load(&model, source.as_ref(), &options)?)
 }
 
 /// The gold trees of CoNLL-U files. A sentence that is no tree is an error that says where.

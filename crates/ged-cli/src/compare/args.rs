@@ -1,6 +1,5 @@
 //! The command's options, in its own spelling and in `errant_compare`'s.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::{bail, ensure};
@@ -250,17 +249,6 @@ fn parse_beta(text: &str) -> anyhow::Result<Beta> {
     Ok(Beta::new(text.parse()?)?)
 }
 
-/// Gives `errant_compare`'s long flags the second dash that clap needs.
-pub fn translate_errant_flags(mut arguments: Vec<OsString>) -> Vec<OsString> {
-    const FLAGS: [&str; 10] =
-        ["-hyp", "-ref", "-cs", "-cse", "-ds", "-dt", "-single", "-multi", "-filt", "-cat"];
-    if arguments.get(1).is_some_and(|command| command == "compare") {
-        for argument in &mut arguments {
-            let name = argument.as_encoded_bytes().split(|&byte| byte == b'=').next();
-            if FLAGS.iter().any(|flag| name == Some(flag.as_bytes())) {
-                *argument = OsString::from_iter(["-".as_ref(), argument.as_os_str()]);
-            }
-        }
-    }
-    arguments
-}
+/// The long flags of `errant_compare`, which have one dash.
+pub const ERRANT_FLAGS: &[&str] =
+    &["-hyp", "-ref", "-cs", "-cse", "-ds", "-dt", "-single", "-multi", "-filt", "-cat"];

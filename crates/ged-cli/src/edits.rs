@@ -1,0 +1,109 @@
+//! `ged edits`: M2 from sentences and their corrections.
+
+use std::path::PathBuf;
+
+use learner_text::{AlignOptions, Aligner, Costs, Merge};
+use m2_labels::M2Writer;
+
+use crate::output::Output;
+use crate::{io, pairs, parses};
+
+/// The flags of `errant_parallel`, which have one dash.
+pub const ERRANT_FLAGS: &[&str] = &["-orig", "-cor", "-out", "-tok", "-lev", "-merge"];
+
+/// Find the edits between sentences and their corrections, and print M2
+///
+/// The flags of errant_parallel work too, with their defaults: -orig, -cor, -out, -tok, -lev and
+/// -merge.
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("sources").args(["source", "orig"]).required(true))]
+pub struct Args {
+    #[command(flatten)]
+    pairs: pairs::Args,
+    /// The M2 file to write [default: standard output]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Which neighbouring changes become one edit
+    #[arg(long, value_enum, value_name = "MODE", default_value_t = MergeMode::Rules)]
+    merge: MergeMode,
+    /// Align by plain Levenshtein distance, which finds no reordering
+    #[arg(long)]
+    lev: bool,
+    #[command(flatten)]
+    errant: ErrantArgs,
+    #[command(flatten)]
+    parses: parses::Args,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "As in errant_parallel")]
+struct ErrantArgs {
+    /// Like --source, but tokenised unless --tok is given, and its blank lines are skipped
+    #[arg(long, value_name = "FILE", requires = "cor", conflicts_with = "pairs")]
+    orig: Option<PathBuf>,
+    /// The corrections of --orig
+    #[arg(long, value_name = "FILE", num_args = 1.., requires = "orig", conflicts_with = "pairs")]
+    cor: Vec<PathBuf>,
+    /// The text is raw, and must be cut into words
+    #[arg(long, conflicts_with = "tokenized")]
+    tok: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum MergeMode {
+    /// Those that a person would mark as one error
+    Rules,
+    /// None
+    AllSplit,
+    /// All
+    AllMerge,
+    /// Those of the same kind
+    AllEqual,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let options = args.options();
+    let ErrantArgs { orig, cor, tok } = args.errant;
+    let skips_blanks = orig.is_some();
+    let pairs = match orig {
+        Some(_) => pairs::Args { source: orig, target: cor, tokenized: !tok },
+        None => args.pairs,
+    };
+    pairs.check()?;
+    let mut out = Output::create(args.out.as_deref(), pairs.paths())?;
+    let parses = args.parses.load()?;
+    let aligner = Aligner { options, parser: parses.parser() };
+
+    let (mut skipped, mut unparsed) = (0, 0);
+    pairs.for_each_batch(parses.raw_cut(), |mut batch| {
+        skipped += batch.extract_if(.., |pair| skips_blanks && pair.source.is_empty()).count();
+        let aligned = aligner.align(&batch)?;
+        unparsed += aligned.unparsed;
+        let mut m2 = M2Writer::new(Vec::new());
+        aligned.sentences.iter().try_for_each(|sentence| m2.write(sentence))?;
+        out.write(&m2.into_inner())
+    })?;
+    out.finish()?;
+
+    if skipped > 0 {
+        io::note(format_args!("note: skipped {skipped} of the lines, whose source is blank"));
+    }
+    if unparsed > 0 {
+        io::note(format_args!(
+            "note: {unparsed} of the corrections, or their sources, had no tree, and were aligned without one"
+        ));
+    }
+    Ok(())
+}
+
+impl Args {
+    fn options(&self) -> AlignOptions {
+        let merge = match self.merge {
+            MergeMode::Rules => Merge::Rules,
+            MergeMode::AllSplit => Merge::AllSplit,
+            MergeMode::AllMerge => Merge::AllMerge,
+            MergeMode::AllEqual => Merge::AllEqual,
+        };
+        AlignOptions { costs: if self.lev { Costs::Levenshtein } else { Costs::Linguistic }, merge }
+    }
+}
