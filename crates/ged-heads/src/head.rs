@@ -1,6 +1,6 @@
 use std::convert::Infallible;
 
-use model_runtime::{Linear, Random, Runtime, Weights};
+use model_runtime::{Linear, Random, Runtime, Weights, values};
 use serde::{Deserialize, Serialize};
 use tch::{Kind, Tensor};
 
@@ -148,10 +148,4 @@ impl Head {
 
 fn layer_names(task: Task) -> [String; 3] {
     ["hidden", "output", "types"].map(|layer| format!("{task}.{layer}"))
-}
-
-fn values<T: tch::kind::Element + Default>(tensor: &Tensor) -> Vec<T> {
-    let mut values = vec![T::default(); tensor.numel()];
-    tensor.copy_data(&mut values, tensor.numel());
-    values
 }

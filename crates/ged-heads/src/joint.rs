@@ -1,5 +1,7 @@
 //! Training a head together with its encoder's adapters, whose loop lies with the caller.
 
+use std::hash::{Hash, Hasher};
+
 use model_runtime::{Random, dropout_mask};
 use tch::{Reduction, Tensor};
 
@@ -12,12 +14,18 @@ const DROPOUT: f64 = 0.1;
 const TYPE_WEIGHT: f64 = 0.5;
 
 /// What a head should say about one word or gap.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Target {
-    /// Whether there is an error.
-    pub wrong: bool,
+    /// How likely an error is: 0 or 1 for a label.
+    pub wrong: f32,
     /// Its type, where that is known.
     pub error_type: Option<u16>,
+}
+
+impl Hash for Target {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.wrong.to_bits(), self.error_type).hash(state);
+    }
 }
 
 impl Head {
@@ -37,7 +45,7 @@ impl Head {
             dropout_mask(&[targets.len() as i64, units.into()], DROPOUT, random, runtime)
         };
         let units = self.units(&features.inputs(task, &rows), self.shape.hidden.map(mask).as_ref());
-        let wrong: Vec<_> = targets.iter().map(|target| f32::from(target.wrong)).collect();
+        let wrong: Vec<_> = targets.iter().map(|target| target.wrong).collect();
         let wrong = Tensor::from_slice(&wrong).to_device(units.device());
         let logits = self.output.forward(&units).squeeze_dim(1);
         let finding =

@@ -38,5 +38,5 @@ pub use progress::{Progress, Step, Unit};
 pub use projection::Projection;
 pub use random::{Random, dropout_mask, seeded, uniform};
 pub use runtime::{Device, Precision, Runtime};
-pub use training::{Checkpoint, TrainingRun, learning_rate_share};
-pub use weights::{Weights, serialize_exact_weights, serialize_weights, to_bytes};
+pub use training::{Checkpoint, Objective, TrainingRun, learning_rate_share};
+pub use weights::{Weights, serialize_exact_weights, serialize_weights, to_bytes, values};

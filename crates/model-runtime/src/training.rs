@@ -10,6 +10,9 @@ use crate::{AdamW, AdamWSettings, Error, Progress, Weights, serialize_exact_weig
 /// The share of a run over which the learning rate rises.
 const WARM_UP: f64 = 0.04;
 
+/// The tensor of a checkpoint that holds plain results.
+const VALUES: &str = "values";
+
 /// The share of the highest learning rate to use when `done` of a run is done, from 0 to 1.
 /// It rises over the first steps, and then falls to zero.
 pub fn learning_rate_share(done: f64) -> f64 {
@@ -42,37 +45,83 @@ pub struct Checkpoint {
     pub interval: Duration,
 }
 
+/// What a run lowers, for models that need more than [`TrainingRun::minimise`] gives.
+pub trait Objective {
+    /// Why a step may fail.
+    type Error: From<Error>;
+
+    /// Leaves a step's gradients in the parameters, and gives its loss. Both must depend only on
+    /// the step's number and on the parameters, or a resumed run would differ.
+    fn backward(&mut self, step: usize) -> Result<f64, Self::Error>;
+
+    /// The share of the highest learning rate for one of so many steps.
+    fn rate_share(&self, step: usize, steps: usize) -> f64 {
+        learning_rate_share((step as f64 + 0.5) / steps as f64)
+    }
+
+    /// Runs once a step has changed the parameters, and before any checkpoint of it.
+    fn after_step(&mut self, _step: usize) -> Result<(), Self::Error> {
+        Ok(())
+    }
+
+    /// Further tensors, sharing their storage, that a checkpoint saves and restores in place.
+    fn state(&self) -> Vec<(String, Tensor)> {
+        Vec::new()
+    }
+}
+
+struct LossOf<F>(F);
+
+impl<E: From<Error>, F: FnMut(usize) -> Result<Tensor, E>> Objective for LossOf<F> {
+    type Error = E;
+
+    fn backward(&mut self, step: usize) -> Result<f64, E> {
+        let loss = self.0(step)?;
+        let value = loss.double_value(&[]);
+        if value.is_finite() {
+            loss.backward();
+        }
+        Ok(value)
+    }
+}
+
 impl TrainingRun {
     /// Lowers `loss` by changing `parameters`. A step's loss must depend only on the step's number
     /// and on the parameters, or a resumed run would differ.
     pub fn minimise<E: From<Error>>(
         &self,
         parameters: &[(String, Tensor)],
-        mut loss: impl FnMut(usize) -> Result<Tensor, E>,
+        loss: impl FnMut(usize) -> Result<Tensor, E>,
     ) -> Result<(), E> {
+        self.pursue(parameters, &mut LossOf(loss))
+    }
+
+    /// Lowers an objective's loss by changing `parameters`.
+    pub fn pursue<O: Objective>(
+        &self,
+        parameters: &[(String, Tensor)],
+        objective: &mut O,
+    ) -> Result<(), O::Error> {
         let shared =
             || parameters.iter().map(|(name, tensor)| (name.clone(), tensor.shallow_clone()));
         let mut optimiser = AdamW::new(shared().map(|(_, tensor)| tensor), self.optimiser);
         if let Some(checkpoint) =
             self.checkpoint.as_ref().filter(|checkpoint| checkpoint.path.exists())
         {
-            checkpoint.restore(parameters, &mut optimiser)?;
+            checkpoint.restore(shared().chain(objective.state()), &mut optimiser)?;
         }
 
         let mut saved = Instant::now();
         for step in optimiser.steps()..self.steps {
-            let loss = loss(step)?;
-            if !loss.double_value(&[]).is_finite() {
+            if !objective.backward(step)?.is_finite() {
                 return Err(Error::Diverged { step }.into());
             }
-            loss.backward();
-            optimiser.step(
-                self.learning_rate * learning_rate_share((step as f64 + 0.5) / self.steps as f64),
-            );
+            optimiser.step(self.learning_rate * objective.rate_share(step, self.steps));
+            objective.after_step(step)?;
             if let Some(checkpoint) = &self.checkpoint
                 && (saved.elapsed() >= checkpoint.interval || step + 1 == self.steps)
             {
-                checkpoint.save(shared().chain(optimiser.state()))?;
+                checkpoint.save(shared().chain(optimiser.state()).chain(objective.state()))?;
                 saved = Instant::now();
             }
             self.progress.report("training", step + 1, self.steps);
@@ -82,6 +131,21 @@ impl TrainingRun {
 }
 
 impl Checkpoint {
+    /// Keeps the results so far of long work that is not training.
+    pub fn save_values(&self, values: &[f32]) -> Result<(), Error> {
+        self.save([(VALUES.to_owned(), Tensor::from_slice(values))].into_iter())
+    }
+
+    /// What [`save_values`](Self::save_values) kept, or nothing if there is no file yet.
+    pub fn values(&self) -> Result<Vec<f32>, Error> {
+        if !self.path.exists() {
+            return Ok(Vec::new());
+        }
+        let saved = self.open()?;
+        let count = saved.shape(VALUES).into_iter().flatten().product::<usize>();
+        Ok(crate::values(&saved.tensor(VALUES, &[count as i64])?))
+    }
+
     /// The name of an empty tensor that marks the file as this run's.
     fn mark(&self) -> String {
         format!("run.{:016x}", self.key)
@@ -96,13 +160,20 @@ impl Checkpoint {
         atomic_file::write(&self.path, bytes).map_err(Error::at(&self.path))
     }
 
-    fn restore(&self, parameters: &[(String, Tensor)], optimiser: &mut AdamW) -> Result<(), Error> {
+    fn open(&self) -> Result<Weights<'static>, Error> {
         let saved = Weights::from_path(&self.path, crate::Runtime::default())?;
-        if !saved.contains(&self.mark()) {
-            return Err(Error::OtherRun(self.path.clone()));
-        }
-        for (name, parameter) in parameters {
-            parameter.detach().copy_(&saved.tensor(name, &parameter.size())?);
+        let is_ours = saved.contains(&self.mark());
+        if is_ours { Ok(saved) } else { Err(Error::OtherRun(self.path.clone())) }
+    }
+
+    fn restore(
+        &self,
+        tensors: impl Iterator<Item = (String, Tensor)>,
+        optimiser: &mut AdamW,
+    ) -> Result<(), Error> {
+        let saved = self.open()?;
+        for (name, tensor) in tensors {
+            tensor.detach().copy_(&saved.tensor(&name, &tensor.size())?);
         }
         optimiser.restore(&saved)
     }

@@ -4,6 +4,7 @@ use std::path::Path;
 use memmap2::MmapOptions;
 use safetensors::tensor::{Metadata, TensorInfo, TensorView};
 use safetensors::{Dtype, SafeTensors};
+use tch::kind::Element;
 use tch::{Kind, Tensor};
 
 use crate::mapped::map;
@@ -159,6 +160,13 @@ pub fn to_bytes(tensor: &Tensor) -> Vec<u8> {
     let mut bytes = vec![0; tensor.numel() * tensor.kind().elt_size_in_bytes()];
     tensor.detach().copy_data_u8(&mut bytes, tensor.numel());
     bytes
+}
+
+/// A tensor's values in row order. It panics unless they are of the type `T`.
+pub fn values<T: Element + Default>(tensor: &Tensor) -> Vec<T> {
+    let mut values = vec![T::default(); tensor.numel()];
+    tensor.copy_data(&mut values, tensor.numel());
+    values
 }
 
 #[cfg(test)]

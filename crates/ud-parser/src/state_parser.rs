@@ -2,8 +2,7 @@ use std::borrow::Borrow;
 use std::fmt;
 
 use bart_features::{EncoderIdentity, WordStates};
-use model_runtime::{Runtime, Weights};
-use tch::Tensor;
+use model_runtime::{Runtime, Weights, values};
 use ud_syntax::{Fallback, Parse, Sentence, Tree, Word};
 
 use crate::batch::{Batch, Inputs, batches, segments};
@@ -80,7 +79,7 @@ impl StateParser {
     /// Fills in the batch's words, and the numbers of their heads.
     fn annotate(&self, batch: &Batch, inputs: &Inputs, words: &mut [Word], heads: &mut [usize]) {
         let scores = self.network.forward(inputs, &mut Dropout(None));
-        let arcs = values(&scores.arcs);
+        let arcs = values::<f32>(&scores.arcs);
         for (segment, arcs) in batch.segments.iter().zip(arcs.chunks(batch.length.pow(2))) {
             let rows: Vec<_> = arcs.chunks(batch.length).take(segment.len()).collect();
             for (word, head) in segment.clone().zip(best_tree(&rows)) {
@@ -108,12 +107,6 @@ impl fmt::Debug for StateParser {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("StateParser").field("encoder", self.encoder()).finish_non_exhaustive()
     }
-}
-
-fn values(scores: &Tensor) -> Vec<f32> {
-    let mut values = vec![0.0; scores.numel()];
-    scores.copy_data(&mut values, scores.numel());
-    values
 }
 
 /// One sentence's tree, from each word with its own number and its head's among all the words.

@@ -1,7 +1,6 @@
 //! Adapters in the encoder, trained together with the heads.
 
 use std::hash::{Hash, Hasher};
-use std::time::Duration;
 
 use bart_features::{AdapterPlan, Encoder, EncoderOptions, Pieces, chunks};
 use ged_heads::{Head, Layout, Shape, Target, Task};
@@ -11,7 +10,7 @@ use rand::seq::SliceRandom;
 use ud_syntax::Coverage;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{AdapterOptions, Fitted, Job, check_coverage};
+use super::{AdapterOptions, CHECKPOINT_INTERVAL, Fitted, Job, check_coverage, teacher};
 use crate::manifest::{EncoderHeads, Types};
 use crate::syntax::{self, Columns, Syntax};
 use crate::{DetectorModel, EncoderSource, Error};
@@ -65,12 +64,16 @@ pub fn fit(job: &Job<'_>, settings: &AdapterOptions) -> Result<Fitted, Error> {
     }
     let mut heads = new_heads(job, settings, layout, &types)?;
     let mut coverage = Coverage::default();
-    let lessons = Lessons::new(job, &encoder, syntax.as_ref(), &types, &mut coverage)?;
+    let pieces = job.train.pieces(&encoder)?;
+    let columns = columns(job, &encoder, &pieces, syntax.as_ref(), &mut coverage)?;
 
     // What would fail after the training fails now.
     job.dev.pieces(&encoder)?;
     check_coverage(coverage)?;
 
+    let taught = settings.teacher.as_ref().map(|model| teacher::scores(model, job, settings));
+    let targets = job.train.targets(&types, taught.transpose()?.as_deref());
+    let lessons = Lessons { pieces, columns, targets };
     let batches = lessons.batches(options.epochs, options.seed);
     let learning_rate = settings.learning_rate.unwrap_or(if is_deep { 6e-4 } else { 1e-3 });
     let shared = || adapters.iter().map(|(name, tensor)| (name.clone(), tensor.shallow_clone()));
@@ -87,7 +90,7 @@ pub fn fit(job: &Job<'_>, settings: &AdapterOptions) -> Result<Fitted, Error> {
         checkpoint: settings.checkpoint.clone().map(|path| Checkpoint {
             path,
             key,
-            interval: Duration::from_secs(60),
+            interval: CHECKPOINT_INTERVAL,
         }),
         progress: options.progress.clone(),
     };
@@ -206,30 +209,27 @@ fn new_heads(
     Ok(heads)
 }
 
-impl Lessons {
-    fn new(
-        job: &Job<'_>,
-        encoder: &Encoder,
-        syntax: Option<&Syntax>,
-        types: &Types,
-        coverage: &mut Coverage,
-    ) -> Result<Self, Error> {
-        let (texts, pieces, mut columns) =
-            (&job.train.texts, job.train.pieces(encoder)?, Vec::new());
-        if let Some(syntax) = syntax {
-            for chunk in chunks(&pieces) {
-                columns.extend(
-                    syntax
-                        .columns(encoder, &texts[columns.len()..][..chunk.len()], chunk, coverage)?
-                        .0,
-                );
-                job.options.progress.report("parsing", columns.len(), texts.len());
-            }
+/// The syntax columns of each training sentence.
+fn columns(
+    job: &Job<'_>,
+    encoder: &Encoder,
+    pieces: &[Pieces],
+    syntax: Option<&Syntax>,
+    coverage: &mut Coverage,
+) -> Result<Vec<Columns>, Error> {
+    let (texts, mut columns) = (&job.train.texts, Vec::new());
+    if let Some(syntax) = syntax {
+        for chunk in chunks(pieces) {
+            let chunk_texts = &texts[columns.len()..][..chunk.len()];
+            columns.extend(syntax.columns(encoder, chunk_texts, chunk, coverage)?.0);
+            job.options.progress.report("parsing", columns.len(), texts.len());
         }
-        columns.resize(texts.len(), Columns::default());
-        Ok(Self { pieces, columns, targets: job.train.targets(types) })
     }
+    columns.resize(texts.len(), Columns::default());
+    Ok(columns)
+}
 
+impl Lessons {
     /// The sentences of each step. A small corpus gets smaller batches and more epochs.
     fn batches(&self, epochs: Option<usize>, seed: u64) -> Vec<Vec<usize>> {
         let length = |&index: &usize| self.pieces[index].ids().len();

@@ -5,6 +5,9 @@ mod data;
 mod frozen;
 mod options;
 mod part;
+mod teacher;
+
+use std::time::Duration;
 
 use ged_heads::{Features, Head, Task};
 use ged_metrics::ThresholdSearch;
@@ -15,6 +18,9 @@ pub use self::options::{AdapterOptions, Method, TrainingOptions};
 use self::part::Part;
 use crate::manifest::{EncoderHeads, Manifest, ScorerKind, Types};
 use crate::{DetectorModel, EncoderIdentity, Error, Provenance, ThresholdTable};
+
+/// The most work that a kill may cost.
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(60);
 
 /// What [`train`] gives.
 #[derive(Debug)]
@@ -55,9 +61,11 @@ pub fn train(data: &TrainingData, options: &TrainingOptions) -> Result<Trained, 
         return Err(Error::Options("there must be at least one epoch"));
     }
     let job = Job::new(data, options)?;
-    let (fitted, start) = match &options.method {
-        Method::Adapters(adapters) => (adapters::fit(&job, adapters)?, adapters.start.as_ref()),
-        Method::Frozen => (frozen::fit(&job)?, None),
+    let (fitted, ancestors) = match &options.method {
+        Method::Adapters(settings) => {
+            (adapters::fit(&job, settings)?, [settings.start.as_ref(), settings.teacher.as_ref()])
+        }
+        Method::Frozen => (frozen::fit(&job)?, [None; 2]),
     };
 
     let search = |head: &Head| -> Result<_, Error> {
@@ -73,7 +81,9 @@ pub fn train(data: &TrainingData, options: &TrainingOptions) -> Result<Trained, 
         word_head: word.shape(),
         gap_head: gap.map(Head::shape),
     });
-    let provenance = inherit(start.map(DetectorModel::provenance), &options.provenance);
+    let provenance = (ancestors.into_iter().flatten().map(DetectorModel::provenance))
+        .chain([&options.provenance])
+        .fold(Provenance::default(), inherit);
     let manifest = Manifest { scorer, thresholds, provenance, types: fitted.types };
     Ok(Trained { model: DetectorModel::new(manifest, fitted.weights)?, coverage: fitted.coverage })
 }
@@ -111,9 +121,8 @@ fn check_coverage(coverage: Coverage) -> Result<(), Error> {
     Ok(())
 }
 
-/// A model that starts from another has learned from that one's data too.
-fn inherit(start: Option<&Provenance>, own: &Provenance) -> Provenance {
-    let mut all = start.cloned().unwrap_or_default();
+/// A model that starts from another, or is taught by one, has learned from that one's data too.
+fn inherit(mut all: Provenance, own: &Provenance) -> Provenance {
     for file in &own.training_files {
         if !all.training_files.contains(file) {
             all.training_files.push(file.clone());

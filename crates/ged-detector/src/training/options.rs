@@ -61,7 +61,17 @@ pub struct AdapterOptions {
     pub learning_rate: Option<f64>,
     /// A model with adapters to go on from. The new model inherits its terms.
     pub start: Option<DetectorModel>,
+    /// A better model, whose scores are learned along with the labels. The new model inherits its
+    /// terms too.
+    pub teacher: Option<DetectorModel>,
     /// A file that is saved each minute, and from which a killed run goes on. Delete it once the
-    /// model is saved.
+    /// model is saved, and [the teacher's](Self::teacher_checkpoint) too.
     pub checkpoint: Option<PathBuf>,
+}
+
+impl AdapterOptions {
+    /// The file beside the checkpoint that keeps the teacher's scores.
+    pub fn teacher_checkpoint(&self) -> Option<PathBuf> {
+        self.teacher.as_ref().and(Some(self.checkpoint.as_ref()?.with_added_extension("teacher")))
+    }
 }

@@ -5,16 +5,17 @@ use std::collections::BTreeSet;
 use bart_features::{Encoder, Pieces, StateWriter, chunks};
 use ged_heads::{Examples, Features, Target, Task};
 use learner_text::{Entry, Gold, Labelled};
-use m2_labels::{Edit, Position, Positions};
+use m2_labels::{Edit, Position, Positions, Scores};
 use ud_syntax::Coverage;
 
+use super::teacher::TEACHER_SHARE;
 use crate::manifest::Types;
 use crate::syntax::{self, Columns, Syntax};
 use crate::{Annotator, Error, ErrorType, Labels, Operation, Progress, TokenizedSentence};
 
 pub struct Part<'a> {
     pub name: &'static str,
-    entries: Vec<&'a Entry>,
+    pub entries: Vec<&'a Entry>,
     pub texts: Vec<TokenizedSentence>,
     /// Folded labels are word labels, with no gap marked.
     labels: Vec<Labels>,
@@ -113,10 +114,15 @@ impl<'a> Part<'a> {
         Types { word, gap }
     }
 
-    /// Each sentence's labels, with the types of those that are among `types`.
-    pub fn targets(&self, types: &Types) -> Vec<Positions<Target>> {
+    /// Each sentence's labels, drawn towards any teacher's scores, with the types of those that
+    /// are among `types`.
+    pub fn targets(&self, types: &Types, taught: Option<&[Scores]>) -> Vec<Positions<Target>> {
         let sentence = |(index, labels): (usize, &Labels)| {
-            let mut targets = labels.map(|_, &wrong| Target { wrong, error_type: None });
+            let mut targets = labels.map(|position, &label| {
+                let label = f32::from(label);
+                let score = taught.map_or(label, |scores| scores[index][position]);
+                Target { wrong: label + TEACHER_SHARE * (score - label), error_type: None }
+            });
             for (found, edit) in self.typed_edits(index) {
                 let known = [&types.word, &types.gap]
                     .into_iter()

@@ -123,6 +123,41 @@ fn a_model_that_starts_from_another_keeps_its_knowledge_and_terms() {
 }
 
 #[test]
+fn a_teacher_passes_on_what_the_labels_miss_and_is_asked_only_once() {
+    let mut all = sentences();
+    let unmarked = all.iter().step_by(3).map(|clean| {
+        let mut sentence =
+            Sentence::new([&clean.tokens()[0], "sold", "a", "beautifull", &clean.tokens()[3], "."]);
+        sentence.push(Edit::noop(Annotator(0))).unwrap();
+        sentence
+    });
+    all.extend(unmarked.collect::<Vec<_>>());
+    let data = TrainingData::hold_out(all.into_iter().collect(), 1).unwrap();
+
+    let (folder, english) =
+        (tempfile::tempdir().unwrap(), DetectorModel::research(ResearchModel::English).unwrap());
+    let mut taught = adapters(|adapters| {
+        adapters.teacher = Some(english.clone());
+        adapters.checkpoint = Some(folder.path().join("checkpoint"));
+    });
+    taught.progress = Progress::new(|step| assert!(step.task != "training", "killed"));
+    assert!(panic::catch_unwind(AssertUnwindSafe(|| train(&data, &taught))).is_err());
+    taught.progress = Progress::new(|step| assert!(!step.task.contains("teacher")));
+
+    let [taught, alone] =
+        [taught, adapters(|_| ())].map(|options| train(&data, &options).unwrap().model);
+    assert_eq!(taught.provenance().terms, english.provenance().terms);
+    let score = |model| {
+        let report = check(
+            &reopen(model, &LoadOptions::default()).unwrap(),
+            &["Bo sold a beautifull hat ."],
+        );
+        report.sentences()[0].scores().words()[3]
+    };
+    assert!(score(&taught) > 10.0 * score(&alone), "{} {}", score(&taught), score(&alone));
+}
+
+#[test]
 fn data_with_no_errors_or_too_little_is_refused() {
     let clean = sentences().into_iter().step_by(3).map(|mut sentence| {
         sentence.push(Edit::noop(Annotator(0))).unwrap();
