@@ -19,7 +19,18 @@
 mod analysis;
 mod context;
 mod error;
+mod maxent;
 
 pub use analysis::{Analysis, AnalyzedEdit};
 pub use context::{EditInContext, Operation, Side};
 pub use error::Error;
+pub use maxent::{Candidate, Depth, FeatureVector, Features, MAX_TYPES, TrainingOptions, TypeModel};
+
+mod confusion;
+mod sercl;
+
+pub use confusion::{ConfusionMatrix, Layout};
+pub use sercl::{
+    FeatureChange, NO_WORD, Profile, RecallBound, RecallBounds, Representatives, Sercl, Similarity,
+    Survey, SurveyedEdit,
+};
