@@ -1,6 +1,7 @@
 //! Where a command's lemmas, tags and trees come from.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use learner_text::Cut;
 use ud_syntax::{Parser, StoredParses};
@@ -27,9 +28,13 @@ pub struct Args {
     /// Use only the words as written, which is far quicker and suits any language
     #[arg(long, conflicts_with_all = ["parser", "parses"])]
     no_parse: bool,
+    /// The text is Japanese: take its words and tags from the MeCab dictionary in this folder
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["parser", "parses", "no_parse"])]
+    #[cfg_attr(not(feature = "japanese"), arg(hide = true))]
+    japanese: Option<PathBuf>,
     /// A folder that holds the parser's encoder, in place of the hub
     #[cfg(feature = "models")]
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["parses", "no_parse"])]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["parses", "no_parse", "japanese"])]
     encoder: Option<PathBuf>,
     #[cfg(feature = "models")]
     #[command(flatten)]
@@ -38,8 +43,11 @@ pub struct Args {
 
 /// What [`Args`] chose, loaded.
 pub struct Parses {
-    parser: Option<Box<dyn Parser>>,
+    parser: Option<Rc<dyn Parser>>,
+    tokenizer: Option<Box<Tokenizer>>,
 }
+
+type Tokenizer = dyn Fn(&str) -> Vec<String>;
 
 impl Parses {
     /// None with `--no-parse`, and by default in a build without libtorch.
@@ -49,33 +57,53 @@ impl Parses {
 
     /// How raw text is cut into the words that the parser expects.
     pub fn raw_cut(&self) -> Cut<'_> {
-        Cut::Raw
+        self.tokenizer.as_deref().map_or(Cut::Raw, |tokenize| Cut::With(tokenize))
     }
 }
 
 impl Args {
     pub fn load(&self) -> anyhow::Result<Parses> {
-        let parser: Option<Box<dyn Parser>> = match &self.trees.parses[..] {
+        if let Some(dictionary) = &self.japanese {
+            return japanese(dictionary);
+        }
+        let parser: Option<Rc<dyn Parser>> = match &self.trees.parses[..] {
             [] if self.no_parse => None,
             [] => self.model()?,
-            files => Some(Box::new(StoredParses::from_paths(files)?)),
+            files => Some(Rc::new(StoredParses::from_paths(files)?)),
         };
-        Ok(Parses { parser })
+        Ok(Parses { parser, tokenizer: None })
     }
 
     #[cfg(feature = "models")]
-    fn model(&self) -> anyhow::Result<Option<Box<dyn Parser>>> {
+    fn model(&self) -> anyhow::Result<Option<Rc<dyn Parser>>> {
         let folder = self.trees.parser.as_deref();
         let parser = crate::parser::load(folder, self.encoder.as_deref(), &self.runtime)?;
-        Ok(Some(Box::new(learner_text::Normalizing(parser))))
+        Ok(Some(Rc::new(learner_text::Normalizing(parser))))
     }
 
     #[cfg(not(feature = "models"))]
-    fn model(&self) -> anyhow::Result<Option<Box<dyn Parser>>> {
+    fn model(&self) -> anyhow::Result<Option<Rc<dyn Parser>>> {
         anyhow::ensure!(
             self.trees.parser.is_none(),
             "this build of ged cannot run a parser; give its output with --parses, or use --no-parse"
         );
         Ok(None)
     }
+}
+
+#[cfg(feature = "japanese")]
+fn japanese(dictionary: &Path) -> anyhow::Result<Parses> {
+    use japanese_text::Analyzer;
+
+    let analyzer = Rc::new(match dirs::cache_dir() {
+        Some(cache) => Analyzer::cached(dictionary, cache.join("ged/dictionaries"))?,
+        None => Analyzer::build(dictionary)?,
+    });
+    let parser: Rc<dyn Parser> = analyzer.clone();
+    Ok(Parses { parser: Some(parser), tokenizer: Some(Box::new(move |text| analyzer.words(text))) })
+}
+
+#[cfg(not(feature = "japanese"))]
+fn japanese(_: &Path) -> anyhow::Result<Parses> {
+    anyhow::bail!("this build of ged has no Japanese; build it with `--features japanese`")
 }

@@ -21,8 +21,9 @@ impl Workspace {
         Ok(Self { root: root.to_owned() })
     }
 
-    pub fn build(&self, program: &str) -> Result<()> {
-        wait(self.cargo("build").args(["--release", "--workspace", "--bin", program]))
+    pub fn build(&self, program: &str, arguments: &[OsString]) -> Result<()> {
+        let selection = ["--release", "--workspace", "--bin", program];
+        wait(self.cargo("build").args(selection).args(arguments))
     }
 
     /// Runs a program in the caller's folder, with the caller's input and output.
@@ -51,7 +52,8 @@ impl Workspace {
 
     pub fn lint(&self) -> Result<()> {
         wait(self.cargo("fmt").args(["--all", "--check"]))?;
-        for packages in [&["--workspace"][..], &["--package=ged-cli", "--no-default-features"]] {
+        let most = ["--workspace", "--features=ged-cli/japanese"];
+        for packages in [most, ["--package=ged-cli", "--no-default-features"]] {
             let strictly = ["--release", "--all-targets", "--", "--deny=warnings"];
             wait(self.cargo("clippy").args(packages).args(strictly))?;
         }

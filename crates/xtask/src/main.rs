@@ -17,7 +17,7 @@ const USAGE: &str = "\
 Usage: cargo xtask COMMAND
 
   setup [--cuda]  Fetch libtorch. The other commands do this when they need to.
-  build           Build target/release/ged
+  build [ARGS]    Build target/release/ged; cargo gets ARGS, such as --features japanese
   run ARGS        Build and run ged
   study ARGS      Build and run a study
   test [ARGS]     Run `cargo test`; with GED_DATA set, also the tests that read corpora
@@ -45,7 +45,7 @@ fn dispatch(arguments: &[OsString]) -> Result<()> {
         ("setup", [flag]) if flag == "--cuda" => {
             setup::choose(&Workspace::locate()?, Flavour::Cuda)
         }
-        ("build", []) => ready()?.build("ged"),
+        ("build", _) => ready()?.build("ged", rest),
         ("run", _) => ready()?.run("ged", rest),
         ("study", _) => ready()?.run("study", rest),
         ("test", _) => ready()?.test(rest),
