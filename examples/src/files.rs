@@ -36,12 +36,6 @@ pub fn csv(rows: &[impl Serialize]) -> anyhow::Result<String> {
     Ok(String::from_utf8(writer.into_inner()?)?)
 }
 
-/// A name from a user's file, made safe for a terminal and for a spreadsheet.
-pub fn plain(name: &str) -> String {
-    let quote = if name.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-    format!("{quote}{}", name.replace(char::is_control, "\u{fffd}"))
-}
-
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
     hex::encode(Sha256::digest(bytes))
 }

@@ -3,7 +3,10 @@
 mod detection;
 mod files;
 mod hardware;
+mod parses;
 mod progress;
+mod russian;
+mod sercl;
 
 use std::process::ExitCode;
 
@@ -14,11 +17,13 @@ use clap::Parser;
 #[command(name = "study")]
 enum Study {
     Detection(detection::Args),
+    Sercl(sercl::Args),
 }
 
 fn main() -> ExitCode {
     let outcome = match Study::parse() {
         Study::Detection(args) => detection::run(&args),
+        Study::Sercl(args) => sercl::run(&args),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

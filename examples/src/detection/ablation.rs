@@ -127,7 +127,7 @@ fn by_type(results: &Results, part: &Part<'_>, task: Task) -> anyhow::Result<Vec
         let paired = bootstrap.difference(&without.values(), &with.values(), Counts::recall)?;
         rows.push(TypeRecall {
             task,
-            error_type: files::plain(name),
+            error_type: safe_text::spreadsheet_cell(name),
             positives: (with.total().tp + with.total().fn_) / seeds.len() as u64,
             without: without.total().recall(),
             with: with.total().recall(),

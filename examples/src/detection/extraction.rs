@@ -229,11 +229,8 @@ impl Trees {
             Some(folder) => ParserModel::open(specification.resolve(folder))?,
             None => ParserModel::english()?,
         };
-        // The built-in parser has no folder until it is given one.
-        let folder = tempfile::tempdir()?;
-        model.save(&folder)?;
-        let parser = Self::Parser { model: model.into(), built_in: specification.parser.is_none() };
-        Ok((parser, hashes(&[folder.path().join("manifest.json")])?))
+        let files = vec![crate::parses::manifest(&model)?];
+        Ok((Self::Parser { model: model.into(), built_in: specification.parser.is_none() }, files))
     }
 }
 

@@ -1,3 +1,4 @@
 //! Runs the `study` program as a user does.
 
 mod detection;
+mod sercl;
