@@ -10,7 +10,7 @@ pub struct Hardware {
     /// cpu, cuda, cuda:N or mps [default: an NVIDIA GPU if there is one, else cpu]
     #[arg(long)]
     device: Option<Device>,
-    /// f32, the paper's arithmetic, or bf16 [default: bf16 on a processor that has it, else f32]
+    /// f32, the paper's arithmetic, bf16 or int8 [default: bf16 on a processor that has it, else f32]
     #[arg(long)]
     precision: Option<Precision>,
     /// The most threads that a model computes on [default: all cores]
@@ -22,6 +22,7 @@ impl Hardware {
     /// Sets the process's thread count, and checks that the device is there.
     pub fn start(&self) -> anyhow::Result<Runtime> {
         set_threads(self.threads);
-        Ok(Runtime::new(self.device, self.precision)?)
+        let runtime = Runtime::new(self.device, self.precision)?;
+        Ok(if self.precision.is_some() { runtime } else { runtime.floats() })
     }
 }

@@ -38,9 +38,9 @@ impl Adapters<'_> {
         });
         self.parameters.extend(adapter.iter().flat_map(|adapter| adapter.parameters(&name)));
         Ok(match adapter {
-            None => Box::new(linear.pack(runtime)),
+            None => linear.for_inference(runtime),
             Some(adapter) if self.plan.is_some() => Box::new(linear.adapt(adapter, runtime)),
-            Some(adapter) => Box::new(linear.merge(&adapter).pack(runtime)),
+            Some(adapter) => linear.merge(&adapter).for_inference(runtime),
         })
     }
 

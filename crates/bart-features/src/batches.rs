@@ -12,7 +12,10 @@ pub const WINDOW_PIECES: usize = 256;
 const CONTEXT: usize = 48;
 
 /// Enough rows for efficient matrix products, and few enough to stay in the processor's cache.
-const BATCH_PIECES: usize = 4096;
+pub const CPU_BATCH_PIECES: usize = 768;
+
+/// For a GPU, and for training, whose steps should not be cut up.
+pub const LARGE_BATCH_PIECES: usize = 4096;
 
 /// Enough for long runs of equal lengths, and about 50 MB of word vectors.
 const CHUNK_PIECES: usize = 16_384;
@@ -24,14 +27,8 @@ pub struct Batch {
     pub positions: Vec<i64>,
     /// The word that each row belongs to. Marks and context go to a spare row after the last word.
     pub words: Vec<i64>,
-    pub runs: Vec<Run>,
-}
-
-/// Neighbouring windows of one length, over which attention needs no mask.
-#[derive(Clone, Copy, Debug)]
-pub struct Run {
-    pub windows: i64,
-    pub length: i64,
+    /// The rows of each window.
+    pub lengths: Vec<usize>,
 }
 
 /// Ranges of a sentence's pieces, between its marks.
@@ -55,8 +52,8 @@ fn windows(pieces: Range<usize>) -> impl Iterator<Item = Window> {
     })
 }
 
-/// Sorts the sentences' windows by length and packs them into batches.
-pub fn batches(sentences: &[Pieces]) -> Vec<Batch> {
+/// Sorts the sentences' windows by length and packs them into batches of about `size` pieces.
+pub fn batches(sentences: &[Pieces], size: usize) -> Vec<Batch> {
     let spare = sentences.iter().map(|sentence| sentence.words().len()).sum::<usize>() as i64;
     let mut next_word = 0..;
     let word_of_piece: Vec<Vec<i64>> = (sentences.iter())
@@ -74,7 +71,7 @@ pub fn batches(sentences: &[Pieces]) -> Vec<Batch> {
 
     // Batches of one size: a small last one would cost a whole pass over the weights.
     let total: usize = all.iter().map(|(window, ..)| window.seen.len() + 2).sum();
-    let budget = total.div_ceil(total.div_ceil(BATCH_PIECES).max(1));
+    let budget = total.div_ceil(total.div_ceil(size).max(1));
     let (mut batches, mut batch) = (Vec::new(), Batch::default());
     for (Window { seen, kept }, ids, words) in all {
         let length = seen.len() + 2;
@@ -86,10 +83,7 @@ pub fn batches(sentences: &[Pieces]) -> Vec<Batch> {
             batch.positions.push(position);
             batch.words.push(if kept.contains(&piece) { words[piece] } else { spare });
         }
-        match batch.runs.last_mut() {
-            Some(run) if run.length == length as i64 => run.windows += 1,
-            _ => batch.runs.push(Run { windows: 1, length: length as i64 }),
-        }
+        batch.lengths.push(length);
     }
     batches.extend((!batch.ids.is_empty()).then_some(batch));
     batches
@@ -103,7 +97,7 @@ impl Batch {
     pub fn round_up(&mut self, spare: i64) {
         let length = self.ids.len().next_multiple_of(32);
         if length > self.ids.len() {
-            self.runs.push(Run { windows: 1, length: (length - self.ids.len()) as i64 });
+            self.lengths.push(length - self.ids.len());
             self.ids.resize(length, 0);
             self.positions.resize(length, 0);
             self.words.resize(length, spare);

@@ -5,7 +5,7 @@ use model_runtime::{Progress, Runtime, Weights};
 use tch::{Kind, Tensor};
 
 use crate::adapters::Adapters;
-use crate::batches::batches;
+use crate::batches::{CPU_BATCH_PIECES, LARGE_BATCH_PIECES, batches};
 use crate::config::Config;
 use crate::network::{Checkpoint, Network};
 use crate::source::{CONFIG, TOKENIZER, WEIGHTS};
@@ -57,7 +57,8 @@ impl Encoder {
         options: &EncoderOptions,
         plan: Option<AdapterPlan>,
     ) -> Result<(Self, Vec<(String, Tensor)>), Error> {
-        let (folder, runtime) = (source.fetch(&options.progress)?, options.runtime);
+        let folder = source.fetch(&options.progress)?;
+        let runtime = if plan.is_some() { options.runtime.floats() } else { options.runtime };
         let config = Config::read(&folder.join(CONFIG))?;
         let depth = check_layer(options.depth.unwrap_or(config.depth()), config.depth())?;
         let weights = Weights::from_path(&folder.join(WEIGHTS), runtime)?;
@@ -157,14 +158,16 @@ impl Encoder {
         let zeros = |_| Tensor::zeros([words + 1, width], (Kind::Float, device));
         let mut sums: Vec<_> = layers.iter().map(zeros).collect();
 
-        for mut batch in batches(sentences) {
+        let is_cached = device == tch::Device::Cpu && !self.is_trainable;
+        let size = if is_cached { CPU_BATCH_PIECES } else { LARGE_BATCH_PIECES };
+        for mut batch in batches(sentences, size) {
             if self.is_trainable {
                 batch.round_up(words);
             }
             let rows = Tensor::from_slice(&batch.words).to_device(device);
             let mut states = self.network.embed(&batch);
             for (number, layer) in (1..=deepest).zip(&self.network.layers) {
-                states = layer.forward(&states, &batch.runs);
+                states = layer.forward(&states, &batch.lengths);
                 for (sum, _) in sums.iter_mut().zip(layers).filter(|(_, tap)| **tap == number) {
                     let _ = sum.index_add_(0, &rows, &states.to_kind(Kind::Float));
                 }

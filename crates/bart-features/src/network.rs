@@ -1,13 +1,13 @@
 //! The transformer that BART's encoder and RoBERTa both are: learned positions, then layers that
 //! normalise after each residual.
 
-use model_runtime::{Error, Linear, MappedRows, Projection, Runtime, Weights};
+use model_runtime::{Error, Linear, MappedRows, Projection, Runtime, Weights, self_attention};
 use tch::{Kind, Tensor};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::WINDOW_PIECES;
 use crate::adapters::Adapters;
-use crate::batches::{Batch, Run};
+use crate::batches::Batch;
 use crate::config::{Config, FIRST_POSITION};
 
 /// How much of each tensor enters the fingerprint. Any tuning changes that much.
@@ -29,7 +29,7 @@ pub struct Layer {
     expand: Box<dyn Projection>,
     contract: Box<dyn Projection>,
     final_norm: Norm,
-    heads: i64,
+    heads: usize,
 }
 
 struct Norm {
@@ -150,31 +150,17 @@ impl Network {
         let pieces = self.pieces.gather(&batch.ids).to_kind(Kind::Float).to_device(device);
         let positions = Tensor::from_slice(&batch.positions).to_device(device);
         let sum = pieces + self.positions.index_select(0, &positions);
-        self.runtime.cast(&self.embedding_norm.forward(&sum))
+        self.embedding_norm.forward(&sum).to_kind(self.runtime.state_kind())
     }
 }
 
 impl Layer {
-    pub fn forward(&self, states: &Tensor, runs: &[Run]) -> Tensor {
-        let attended = self.attend(&self.query_key_value.forward(states), runs);
+    pub fn forward(&self, states: &Tensor, lengths: &[usize]) -> Tensor {
+        let attended = self_attention(&self.query_key_value.forward(states), lengths, self.heads);
         let states =
             self.attention_norm.forward(&self.attention_output.forward_add(&attended, states));
         let expanded = self.expand.forward_gelu(&states);
         self.final_norm.forward(&self.contract.forward_add(&expanded, &states))
-    }
-
-    fn attend(&self, query_key_value: &Tensor, runs: &[Run]) -> Tensor {
-        let rows: Vec<_> = runs.iter().map(|run| run.windows * run.length).collect();
-        let attend_run = |(rows, &Run { windows, length }): (&Tensor, &Run)| {
-            let parts = rows.view([windows, length, 3, self.heads, -1]).permute([2, 0, 3, 1, 4]);
-            let parts = parts.unbind(0);
-            let (query, key, value, mask) = (&parts[0], &parts[1], &parts[2], None::<Tensor>);
-            Tensor::scaled_dot_product_attention(query, key, value, mask, 0.0, false, None, false)
-                .transpose(1, 2)
-                .reshape([windows * length, -1])
-        };
-        let parts = query_key_value.split_with_sizes(rows, 0);
-        Tensor::cat(&parts.iter().zip(runs).map(attend_run).collect::<Vec<_>>(), 0)
     }
 }
 

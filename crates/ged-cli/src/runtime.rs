@@ -19,7 +19,7 @@ pub struct Args {
     /// cpu, cuda, cuda:N or mps [default: an NVIDIA GPU if there is one, else cpu]
     #[arg(long)]
     device: Option<Device>,
-    /// f32 or bf16 [default: bf16 on a processor that has it, else f32]
+    /// f32, bf16 or int8 [default: the fastest that the processor has; f32 on a GPU]
     #[arg(long)]
     precision: Option<Precision>,
     /// The most threads to compute on [default: all cores]

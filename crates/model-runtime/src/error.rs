@@ -18,6 +18,9 @@ pub enum Error {
     /// The machine, or this build of libtorch, lacks the device.
     #[error("the device {0} is absent, or this libtorch was built without support for it")]
     DeviceAbsent(Device),
+    /// The device has no fast 8-bit products.
+    #[error("int8 needs an x86-64 processor with VNNI under Linux, and the device {0} is not one")]
+    NoInt8(Device),
     /// A file could not be read or written.
     #[error("cannot use {}", path.display())]
     File {

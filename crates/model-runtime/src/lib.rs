@@ -12,31 +12,32 @@
 
 mod adamw;
 mod adapter;
+mod attention;
 mod error;
 mod hub;
 mod linear;
-mod mapped;
-mod onednn;
 mod packed;
-mod process;
 mod progress;
 mod projection;
+mod quantized;
 mod random;
 mod runtime;
 mod training;
+mod unchecked;
 mod weights;
 
 pub use adamw::{AdamW, AdamWSettings};
 pub use adapter::{AdaptedLinear, Adapter};
+pub use attention::self_attention;
 pub use error::Error;
 pub use hub::{Hub, HubFile};
 pub use linear::Linear;
-pub use mapped::MappedRows;
 pub use packed::PackedLinear;
-pub use process::{keep_freed_memory, release_freed_memory, set_threads};
 pub use progress::{Progress, Step, Unit};
 pub use projection::Projection;
 pub use random::{Random, dropout_mask, seeded, uniform};
 pub use runtime::{Device, Precision, Runtime};
 pub use training::{Checkpoint, Objective, TrainingRun, learning_rate_share};
+pub use unchecked::mapped::MappedRows;
+pub use unchecked::process::{keep_freed_memory, release_freed_memory, set_threads};
 pub use weights::{Weights, serialize_exact_weights, serialize_weights, to_bytes, values};

@@ -1,7 +1,8 @@
 use tch::Tensor;
 
-use crate::onednn::{self, Finish};
-use crate::{Linear, Projection, Runtime};
+use crate::quantized::QuantizedLinear;
+use crate::unchecked::onednn::{self, Finish};
+use crate::{Linear, Precision, Projection, Runtime};
 
 /// A [`Linear`] prepared once for inference. It passes no gradients and cannot be saved.
 ///
@@ -19,7 +20,19 @@ enum Weight {
 }
 
 impl Linear {
-    /// Converts the weights to the runtime's precision, and to the layout that is fastest there.
+    /// The fastest form for inference: in 8 bits if the runtime asks for them, and else
+    /// [packed](Self::pack). Its inputs are of the runtime's [`state_kind`](Runtime::state_kind).
+    pub fn for_inference(&self, runtime: Runtime) -> Box<dyn Projection> {
+        let quantized =
+            (runtime.precision() == Precision::Int8).then(|| QuantizedLinear::new(self));
+        match quantized {
+            Some(Some(quantized)) => Box::new(quantized),
+            Some(None) => Box::new(self.pack(runtime.exact())),
+            None => Box::new(self.pack(runtime)),
+        }
+    }
+
+    /// Converts the weights to the runtime's floats, and to the layout that is fastest there.
     pub fn pack(&self, runtime: Runtime) -> PackedLinear {
         let plain = runtime.cast(&self.weight.detach());
         PackedLinear {
@@ -65,7 +78,7 @@ mod tests {
     use tch::Kind;
 
     use super::*;
-    use crate::{Precision, seeded, uniform};
+    use crate::{seeded, uniform};
 
     #[test]
     fn packed_and_plain_products_match_the_trainable_layer() {

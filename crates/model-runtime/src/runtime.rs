@@ -4,6 +4,7 @@ use std::str::FromStr;
 use tch::Kind;
 
 use crate::Error;
+use crate::unchecked::onednn::has_byte_products;
 
 /// Where a model runs. It parses from `cpu`, `cuda`, `cuda:N` and `mps`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,19 +17,23 @@ pub enum Device {
     Mps,
 }
 
-/// The number format of a model's matrix products. It parses from `f32` and `bf16`.
+/// The number format of a model's matrix products. It parses from `f32`, `bf16` and `int8`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Precision {
     /// 32-bit floats: the reference arithmetic.
     F32,
     /// bfloat16: over twice as fast on a processor that has instructions for it.
     Bf16,
+    /// 8-bit integers, on an x86-64 processor with VNNI under Linux: twice as fast again. Only an
+    /// encoder that is not being trained uses them. All else is in the processor's fastest floats.
+    Int8,
 }
 
 /// A device that is present, and the precision to use on it.
 ///
-/// The default is the first NVIDIA GPU if there is one and else the processor, in bfloat16 if
-/// that is a processor which has it.
+/// The default is the first NVIDIA GPU if there is one and else the processor, in the fastest
+/// precision that it has instructions for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Runtime {
     device: Device,
@@ -36,13 +41,30 @@ pub struct Runtime {
 }
 
 impl Runtime {
-    /// Takes what is given, and the default for the rest. An absent device is an error.
+    /// Takes what is given, and the default for the rest. An absent device is an error, and so is
+    /// int8 on one that lacks it.
     pub fn new(device: Option<Device>, precision: Option<Precision>) -> Result<Self, Error> {
         let device = device.unwrap_or_else(Device::best);
         if !device.is_present() {
             return Err(Error::DeviceAbsent(device));
         }
-        Ok(Self { device, precision: precision.unwrap_or_else(|| device.best_precision()) })
+        let best = device.best_precision();
+        if precision == Some(Precision::Int8) && best != Precision::Int8 {
+            return Err(Error::NoInt8(device));
+        }
+        Ok(Self { device, precision: precision.unwrap_or(best) })
+    }
+
+    /// The same, with the device's fastest floats in place of int8.
+    pub fn floats(self) -> Self {
+        match self.precision {
+            Precision::Int8 => Self { precision: self.device.best_floats(), ..self },
+            Precision::F32 | Precision::Bf16 => self,
+        }
+    }
+
+    pub(crate) fn exact(self) -> Self {
+        Self { precision: Precision::F32, ..self }
     }
 
     /// The device.
@@ -64,10 +86,15 @@ impl Runtime {
         }
     }
 
-    /// The precision, for model authors.
+    /// Its [floats](Self::floats), for model authors.
     pub fn kind(self) -> Kind {
+        self.floats().state_kind()
+    }
+
+    /// What passes between layers that were prepared [for inference](crate::Linear::for_inference).
+    pub fn state_kind(self) -> Kind {
         match self.precision {
-            Precision::F32 => Kind::Float,
+            Precision::F32 | Precision::Int8 => Kind::Float,
             Precision::Bf16 => Kind::BFloat16,
         }
     }
@@ -105,7 +132,11 @@ impl Device {
         }
     }
 
-    pub(crate) fn best_precision(self) -> Precision {
+    fn best_precision(self) -> Precision {
+        if self == Self::Cpu && has_byte_products() { Precision::Int8 } else { self.best_floats() }
+    }
+
+    pub(crate) fn best_floats(self) -> Precision {
         #[cfg(target_arch = "x86_64")]
         if self == Self::Cpu && is_x86_feature_detected!("avx512bf16") {
             return Precision::Bf16;
@@ -148,7 +179,8 @@ impl FromStr for Precision {
         match name {
             "f32" | "float32" => Ok(Self::F32),
             "bf16" | "bfloat16" => Ok(Self::Bf16),
-            _ => Err(Error::UnknownName { expected: "f32 or bf16", found: name.into() }),
+            "int8" => Ok(Self::Int8),
+            _ => Err(Error::UnknownName { expected: "f32, bf16 or int8", found: name.into() }),
         }
     }
 }
@@ -158,6 +190,7 @@ impl fmt::Display for Precision {
         f.write_str(match self {
             Self::F32 => "f32",
             Self::Bf16 => "bf16",
+            Self::Int8 => "int8",
         })
     }
 }
@@ -177,7 +210,7 @@ mod tests {
         for device in [Device::Cpu, Device::Cuda(3), Device::Mps] {
             assert_eq!(device.to_string().parse::<Device>().unwrap(), device);
         }
-        for precision in [Precision::F32, Precision::Bf16] {
+        for precision in [Precision::F32, Precision::Bf16, Precision::Int8] {
             assert_eq!(precision.to_string().parse::<Precision>().unwrap(), precision);
         }
         assert!("cuda:x".parse::<Device>().is_err());

@@ -7,7 +7,7 @@ use safetensors::{Dtype, SafeTensors};
 use tch::kind::Element;
 use tch::{Kind, Tensor};
 
-use crate::mapped::map;
+use crate::unchecked::mapped::map;
 use crate::{Error, MappedRows, Runtime};
 
 /// The tensors of a safetensors file, each checked against the shape that its reader expects.

@@ -1,4 +1,4 @@
-#![allow(unsafe_code, reason = "maps files, so that only the rows in use take memory")]
+//! Maps files, so that only the rows in use take memory.
 
 use std::fs::File;
 use std::io;

@@ -17,7 +17,6 @@ pub fn set_threads(threads: Option<NonZeroUsize>) {
 /// activations back to the system and faults them in again, which takes a tenth of its time.
 pub fn keep_freed_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    #[allow(unsafe_code, reason = "the allocator's settings have no safe wrapper")]
     // SAFETY: `mallopt` takes two integers, and locks the allocator itself.
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 20);
@@ -29,7 +28,6 @@ pub fn keep_freed_memory() {
 /// went through, beside the mapped vectors that training needs next.
 pub fn release_freed_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    #[allow(unsafe_code, reason = "the allocator's settings have no safe wrapper")]
     // SAFETY: `malloc_trim` takes an integer, and locks the allocator itself.
     unsafe {
         libc::malloc_trim(0);
