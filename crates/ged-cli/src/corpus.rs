@@ -1,8 +1,8 @@
 //! The arguments of every command that reads annotated files.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use learner_text::{Corpus, CorpusFormat};
+use learner_text::{Corpus, CorpusError, CorpusFormat};
 use m2_labels::Annotator;
 
 use crate::io;
@@ -10,7 +10,7 @@ use crate::io;
 #[derive(clap::Args)]
 #[group(id = "corpus")]
 pub struct Args {
-    /// What the files hold [default: tsv or json by their extension, else m2]
+    /// What the files hold [default: tsv, json or uclee by their extension, else m2]
     #[arg(long, value_name = "FORMAT")]
     input: Option<Format>,
     /// Whose edits give the labels
@@ -26,6 +26,8 @@ enum Format {
     Tsv,
     /// BEA JSON: an essay with its edits on each line
     Json,
+    /// Inline tags: UCLEE XML, or plain text
+    Uclee,
 }
 
 impl Args {
@@ -33,18 +35,47 @@ impl Args {
         Annotator(self.annotator)
     }
 
-    /// Reads files, or standard input for `-`, and joins them.
+    /// Reads files, or standard input for `-`, and joins them. It reports every bad file, and skips
+    /// a model's drafts unless there is nothing else.
     pub fn read<'a>(&self, paths: impl IntoIterator<Item = &'a PathBuf>) -> anyhow::Result<Corpus> {
-        let mut corpus = Corpus::default();
+        let (mut corpus, mut drafts, mut errors) = (Corpus::default(), Vec::new(), Vec::new());
         for path in paths {
-            let format = match self.input {
-                Some(Format::M2) => CorpusFormat::M2,
-                Some(Format::Tsv) => CorpusFormat::Tsv,
-                Some(Format::Json) => CorpusFormat::BeaJson,
-                None => CorpusFormat::of(path),
-            };
-            corpus.append(Corpus::from_lines(io::open(path)?, format)?)?;
+            let read = io::open(path).map(|lines| Corpus::from_lines(lines, self.format_of(path)));
+            match read {
+                Ok(Ok(more)) => corpus.append(more)?,
+                Ok(Err(draft @ CorpusError::Draft(_))) => drafts.push(draft.into()),
+                Ok(Err(error)) => errors.push(error.into()),
+                Err(error) => errors.push(error),
+            }
         }
+        if corpus.is_empty() {
+            errors.append(&mut drafts);
+        }
+        drafts.iter().for_each(|draft| io::note(format_args!("note: skipped a file: {draft}")));
+        let Some(last) = errors.pop() else { return Ok(corpus) };
+        errors.iter().for_each(io::note_error);
+        Err(last)
+    }
+
+    fn format_of(&self, path: &Path) -> CorpusFormat {
+        match self.input {
+            Some(Format::M2) => CorpusFormat::M2,
+            Some(Format::Tsv) => CorpusFormat::Tsv,
+            Some(Format::Json) => CorpusFormat::BeaJson,
+            Some(Format::Uclee) => CorpusFormat::Uclee,
+            None => CorpusFormat::of(path),
+        }
+    }
+
+    /// Reads files, and joins them with any sentence pairs.
+    #[cfg(feature = "models")]
+    pub fn read_with_pairs(
+        &self,
+        paths: &[PathBuf],
+        pairs: &crate::pairs::Args,
+    ) -> anyhow::Result<Corpus> {
+        let mut corpus = pairs.corpus()?;
+        corpus.append(self.read(paths)?)?;
         Ok(corpus)
     }
 

@@ -1,19 +1,23 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use clap::builder::ArgPredicate;
 use ged_detector::Evaluation;
 use ged_metrics::{Beta, Counts};
 use serde_json::json;
 
 use super::{ModelArgs, note_unknown_syntax};
-use crate::{corpus, io, runtime};
+use crate::{corpus, io, pairs, runtime};
 
 /// Score a detector's flags against annotated files
 #[derive(clap::Args)]
 pub struct Args {
     /// Annotated files, scored together; `-` or none reads standard input
     #[arg(value_name = "FILE", default_value = "-", hide_default_value = true)]
+    #[arg(default_value_if("source", ArgPredicate::IsPresent, None))]
     files: Vec<PathBuf>,
+    #[command(flatten)]
+    pairs: pairs::Args,
     #[command(flatten)]
     input: corpus::Args,
     /// What to print
@@ -32,7 +36,7 @@ pub enum Format {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let corpus = args.input.read(&args.files)?;
+    let corpus = args.input.read_with_pairs(&args.files, &args.pairs)?;
     anyhow::ensure!(!corpus.is_empty(), "there are no sentences to score");
     args.input.note_unannotated(&corpus)?;
     let (annotator, options) = (args.input.annotator(), args.model.check_options());

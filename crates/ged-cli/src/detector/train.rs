@@ -7,7 +7,7 @@ use ged_detector::{
 };
 
 use super::ParseArgs;
-use crate::{corpus, io, runtime};
+use crate::{corpus, io, pairs, runtime};
 
 /// Train a detector of wrong words and gaps
 ///
@@ -15,8 +15,10 @@ use crate::{corpus, io, runtime};
 #[derive(clap::Args)]
 pub struct Args {
     /// Annotated files to learn from
-    #[arg(value_name = "FILE", required = true)]
+    #[arg(value_name = "FILE", required_unless_present = "source")]
     files: Vec<PathBuf>,
+    #[command(flatten)]
+    pairs: pairs::Args,
     /// The model folder to write
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -64,6 +66,9 @@ struct AdapterArgs {
     /// Start from a built-in model or a model folder, and inherit its terms
     #[arg(long, value_name = "NAME|DIR")]
     from: Option<PathBuf>,
+    /// Also learn a better model's scores, and inherit its terms
+    #[arg(long, value_name = "NAME|DIR")]
+    teacher: Option<PathBuf>,
     /// The rank of each adapter [default: 32, or 16 for over six layers]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     rank: Option<u16>,
@@ -86,8 +91,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     ged_detector::keep_freed_memory();
     let trained = ged_detector::train(&data, &options)?;
     trained.model.save(&args.out)?;
-    if !args.frozen {
-        fs::remove_file(checkpoint)?;
+    if let Method::Adapters(adapters) = &options.method {
+        adapters
+            .teacher_checkpoint()
+            .into_iter()
+            .chain([checkpoint])
+            .try_for_each(fs::remove_file)?;
     }
 
     if !options.features.is_empty() {
@@ -113,6 +122,7 @@ impl Args {
     fn options(&self, checkpoint: &Path) -> anyhow::Result<TrainingOptions> {
         let mut adapters = AdapterOptions::default();
         adapters.start = self.adapters.from.as_deref().map(super::open).transpose()?;
+        adapters.teacher = self.adapters.teacher.as_deref().map(super::open).transpose()?;
         adapters.rank = self.adapters.rank;
         adapters.frozen_layers = self.adapters.frozen_layers;
         adapters.learning_rate = self.adapters.learning_rate;
@@ -128,15 +138,15 @@ impl Args {
         options.annotator = self.input.annotator();
         options.epochs = self.epochs.map(usize::from);
         options.seed = self.seed;
-        options.provenance =
-            Provenance::from_paths(self.files.iter().chain(&self.dev), &self.terms)?;
+        let files = self.pairs.paths().chain(&self.files).chain(&self.dev);
+        options.provenance = Provenance::from_paths(files, &self.terms)?;
         options.runtime = self.runtime.start()?;
         options.progress = runtime::progress();
         Ok(options)
     }
 
     fn data(&self) -> anyhow::Result<TrainingData> {
-        let corpus = self.input.read(&self.files)?;
+        let corpus = self.input.read_with_pairs(&self.files, &self.pairs)?;
         self.input.note_unannotated(&corpus)?;
         let mut data = match &self.dev[..] {
             [] => TrainingData::hold_out(corpus, self.seed)?,
