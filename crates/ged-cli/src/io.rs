@@ -1,12 +1,12 @@
 //! Standard input, output and error, as every command uses them.
 
-use std::borrow::Cow;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufWriter, Read, StdoutLock, Write};
 use std::path::Path;
 
 use anyhow::Context;
+pub use safe_text::printable;
 use text_input::Lines;
 
 /// A file or standard input.
@@ -45,13 +45,6 @@ pub fn note_error(error: &anyhow::Error) {
 #[derive(Debug, thiserror::Error)]
 #[error("some of the input could not be used")]
 pub struct Reported;
-
-/// Text that a terminal shows and does not obey: each control character becomes U+FFFD.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    let commands =
-        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    if text.contains(commands) { text.replace(commands, "\u{fffd}").into() } else { text.into() }
-}
 
 /// Whether the reader of our output has gone, as `head` does.
 pub fn is_closed_pipe(error: &anyhow::Error) -> bool {

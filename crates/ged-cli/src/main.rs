@@ -20,6 +20,7 @@ mod parser;
 mod parses;
 #[cfg(feature = "models")]
 mod runtime;
+mod sercl;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -44,6 +45,7 @@ enum Command {
     Eval(Eval),
     Edits(edits::Args),
     Apply(apply::Args),
+    Sercl(sercl::Args),
     Labels(labels::Args),
     Audit(audit::Args),
     Compare(compare::Args),
@@ -80,6 +82,7 @@ fn main() -> ExitCode {
         Command::Eval(Eval::Parser(args)) => parser::eval::run(args),
         Command::Edits(args) => edits::run(args),
         Command::Apply(args) => apply::run(args),
+        Command::Sercl(args) => sercl::run(args),
         Command::Labels(args) => labels::run(args),
         Command::Audit(args) => audit::run(args),
         Command::Compare(args) => compare::run(args),

@@ -1,9 +1,9 @@
 //! The report as one CSV table, whose `scope` column says what each row is about.
 
+use safe_text::spreadsheet_cell as cell;
 use serde::Serialize;
 
 use super::report::{Figures, Report, Scope};
-use crate::io::printable;
 
 #[derive(Default, Serialize)]
 struct Record {
@@ -58,10 +58,4 @@ pub fn render(report: &Report) -> anyhow::Result<Vec<u8>> {
         })?;
     }
     Ok(csv.into_inner()?)
-}
-
-/// Text that a spreadsheet shows and does not run as a formula.
-fn cell(text: &str) -> String {
-    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-    format!("{guard}{}", printable(text))
 }
