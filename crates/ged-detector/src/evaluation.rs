@@ -1,4 +1,4 @@
-use ged_metrics::{Counts, Decisions, DetectionCounts, FalseAlarms};
+use ged_metrics::{Calibration, Counts, Decisions, DetectionCounts, FalseAlarms};
 use learner_text::Gold;
 use m2_labels::Sentence;
 
@@ -20,6 +20,8 @@ pub struct Evaluation {
     pub false_alarms: FalseAlarms,
     /// The share of the true flags whose type is right, if the corpus has the model's types.
     pub type_accuracy: Option<f64>,
+    /// How well the scores of the words and gaps, or else the folded ones, serve as probabilities.
+    pub calibration: Calibration,
     /// How many sentences had no tree, if the model uses syntax.
     pub syntax_unknown: usize,
 }
@@ -40,6 +42,8 @@ impl Detector {
         let sentences =
             sentences.into_iter().map(|words| Ok(TokenizedSentence::from_tokens(words)));
 
+        let apart = self.manifest.has_gap_head() && matches!(labelled.gold, Gold::WordsAndGaps(_));
+        let mut calibration = Calibration::default();
         let (mut total, mut right_types, mut syntax_unknown) = (DetectionCounts::default(), 0, 0);
         for (index, checked) in self.check_stream((0..).zip(sentences), options)? {
             let entry = labelled.entries[index];
@@ -51,6 +55,16 @@ impl Detector {
                 Gold::Folded(gold) => Decisions::new(&gold[index], &no_gaps)?,
             };
             total += DetectionCounts::of_sentence(gold, decisions(&flags)?)?;
+            let (words, gaps) = (checked.scores().words(), checked.scores().gaps());
+            let either = || words.iter().zip(gaps).map(|(word, gap)| word.max(*gap));
+            let (labels, scores): (Vec<_>, Vec<_>) = match &labelled.gold {
+                Gold::Folded(gold) => (gold[index].clone(), either().collect()),
+                Gold::WordsAndGaps(gold) if !apart => gold[index].folded().zip(either()).unzip(),
+                Gold::WordsAndGaps(gold) => {
+                    gold[index].iter().map(|(at, label)| (label, checked.scores()[at])).unzip()
+                }
+            };
+            calibration.add(&labels, &scores)?;
             let is_right = |flag: &&Flag| {
                 entry.sentence().is_some_and(|gold| has_its_type(flag, gold, annotator))
             };
@@ -59,7 +73,6 @@ impl Detector {
             progress.report("checking", index + 1, count);
         }
 
-        let apart = self.manifest.has_gap_head() && matches!(labelled.gold, Gold::WordsAndGaps(_));
         let mut edits =
             corpus.entries().iter().filter_map(|entry| entry.sentence()).flat_map(Sentence::edits);
         let same_scheme = edits.any(|edit| {
@@ -73,6 +86,7 @@ impl Detector {
             false_alarms: total.false_alarms,
             type_accuracy: (same_scheme && true_flags > 0)
                 .then(|| right_types as f64 / true_flags as f64),
+            calibration,
             syntax_unknown,
         })
     }

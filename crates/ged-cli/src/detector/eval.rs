@@ -75,6 +75,8 @@ fn write_table(out: &mut impl Write, evaluation: &Evaluation) -> std::io::Result
         out,
         "\n{sentences} sentences; {flagged} of the {clean} clean ones are flagged ({percent:.2}%)"
     )?;
+    let error = 100.0 * evaluation.calibration.expected_error();
+    writeln!(out, "the expected calibration error is {error:.2} points")?;
     let percent = evaluation.type_accuracy.map(|share| 100.0 * share);
     percent.map_or(Ok(()), |percent| {
         writeln!(out, "the type is right on {percent:.2}% of the true flags")
@@ -83,7 +85,11 @@ fn write_table(out: &mut impl Write, evaluation: &Evaluation) -> std::io::Result
 
 fn to_json(evaluation: &Evaluation) -> serde_json::Value {
     let alarms = evaluation.false_alarms;
+    let bins = evaluation.calibration.bins().iter().map(|bin| {
+        json!({"count": bin.count(), "mean_score": bin.mean_score(), "error_share": bin.positive_share()})
+    });
     let mut object = json!({
+        "calibration": {"expected_error": evaluation.calibration.expected_error(), "bins": Vec::from_iter(bins)},
         "sentences": evaluation.sentences,
         "type_accuracy": evaluation.type_accuracy,
         "clean_sentences": alarms.clean_sentences,
