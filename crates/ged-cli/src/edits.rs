@@ -69,18 +69,22 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Some(_) => pairs::Args { source: orig, target: cor, tokenized: !tok },
         None => args.pairs,
     };
-    pairs.check()?;
+    let lines = pairs.check()?;
     let mut out = Output::create(args.out.as_deref(), pairs.paths())?;
+    // A bar would be drawn over M2 that goes to the same terminal.
+    let mut advance = meter(lines.filter(|_| !matches!(out, Output::Terminal)));
     let parses = args.parses.load()?;
     let aligner = Aligner { options, parser: parses.parser() };
 
     let (mut skipped, mut unparsed) = (0, 0);
     pairs.for_each_batch(parses.raw_cut(), |mut batch| {
+        let lines = batch.len();
         skipped += batch.extract_if(.., |pair| skips_blanks && pair.source.is_empty()).count();
         let aligned = aligner.align(&batch)?;
         unparsed += aligned.unparsed;
         let mut m2 = M2Writer::new(Vec::new());
         aligned.sentences.iter().try_for_each(|sentence| m2.write(sentence))?;
+        advance(lines);
         out.write(&m2.into_inner())
     })?;
     out.finish()?;
@@ -94,6 +98,22 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         ));
     }
     Ok(())
+}
+
+/// Shows how many of the lines are done, if their number is known.
+#[cfg(feature = "models")]
+fn meter(total: Option<usize>) -> impl FnMut(usize) {
+    let (progress, mut done) = (crate::runtime::progress(), 0);
+    move |lines| {
+        done += lines;
+        total.inspect(|&total| progress.report("aligning", done, total));
+    }
+}
+
+/// Only a parser is slow enough to need one.
+#[cfg(not(feature = "models"))]
+fn meter(_: Option<usize>) -> impl FnMut(usize) {
+    drop
 }
 
 impl Args {

@@ -30,14 +30,15 @@ impl Args {
         self.source.iter().chain(&self.target)
     }
 
-    /// Finds unequal files before any work is done. Pipes can be read only once, so they pass.
-    pub fn check(&self) -> anyhow::Result<()> {
+    /// Finds unequal files before any work is done, and counts their lines. Pipes can be read only
+    /// once, so they pass uncounted.
+    pub fn check(&self) -> anyhow::Result<Option<usize>> {
         let piped = self.paths().filter(|&path| path == Path::new("-")).count();
         ensure!(piped <= 1, "only one input can be `-`, standard input");
-        if piped == 0 && self.paths().all(|path| path.is_file()) {
-            self.open(Cut::AtSpaces)?.map(PairReader::check).transpose()?;
+        if piped > 0 || self.paths().any(|path| path.exists() && !path.is_file()) {
+            return Ok(None);
         }
-        Ok(())
+        Ok(self.open(Cut::AtSpaces)?.map(PairReader::check).transpose()?)
     }
 
     /// Hands over the pairs, a batch at a time. `raw` cuts them unless they are tokenised.

@@ -37,8 +37,7 @@ pub fn tag(word: &str) -> Tag {
         _ if !word.contains(char::is_alphanumeric) => Tag::Punctuation,
         _ if !word.contains(char::is_alphabetic) => Tag::Number,
         _ if word.len() > 4 && word.ends_with("ly") => Tag::Adverb,
-        _ if word.len() > 4 && (word.ends_with("ing") || word.ends_with("ed")) => Tag::Verb,
-        _ => Tag::Noun,
+        _ => Tag::Content,
     }
 }
 

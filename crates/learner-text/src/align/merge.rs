@@ -139,7 +139,8 @@ impl<'a> Window<'a> {
 
     /// More or fewer words of one kind, or of one verb group: `to eat` → `eating`.
     fn is_one_phrase(&self) -> bool {
-        let is_verbal = |tag| matches!(tag, Tag::Auxiliary | Tag::Particle | Tag::Verb);
+        let is_verbal =
+            |tag| matches!(tag, Tag::Auxiliary | Tag::Content | Tag::Particle | Tag::Verb);
         self.old.len() != self.new.len()
             && (self.tags().all(|tag| tag == self.old[0].tag) || self.tags().all(is_verbal))
     }

@@ -126,9 +126,10 @@ impl<'a, R: Read> PairReader<'a, R> {
     }
 
     /// Reads to the end without cutting any line, to find unequal or unreadable files early.
-    pub fn check(mut self) -> Result<(), PairError> {
+    /// It gives the number of lines.
+    pub fn check(mut self) -> Result<usize, PairError> {
         while self.next_row()?.is_some() {}
-        Ok(())
+        Ok(self.rows)
     }
 
     /// The next line of each file.

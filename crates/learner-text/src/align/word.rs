@@ -54,6 +54,8 @@ pub enum Tag {
     Adverb,
     Auxiliary,
     Conjunction,
+    /// A noun, a verb or an adjective, where nothing says which.
+    Content,
     Determiner,
     Name,
     Noun,
@@ -88,7 +90,7 @@ impl Tag {
     }
 
     pub fn is_open(self) -> bool {
-        matches!(self, Self::Adjective | Self::Adverb | Self::Noun | Self::Verb)
+        matches!(self, Self::Adjective | Self::Adverb | Self::Content | Self::Noun | Self::Verb)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The crate through its public interface.
 
 mod agreement;
+mod align;
 mod corpus;
 mod examples;
 mod offsets;
