@@ -42,7 +42,7 @@ pub use evaluation::Evaluation;
 pub use flag::{Flag, FlagKind};
 pub use flagger::CheckOptions;
 pub use ged_heads::Task;
-pub use ged_metrics::{Beta, Counts, FalseAlarms};
+pub use ged_metrics::{Beta, Calibration, CalibrationBin, Counts, FalseAlarms};
 pub use learner_text::{
     Corpus, CorpusError, Offset, SentenceReader, Span, Token, TokenizedSentence,
 };
@@ -59,6 +59,6 @@ pub use sensitivity::{Sensitivity, ThresholdTable, Thresholds};
 pub use stream::Checks;
 pub use syntax::ParseSource;
 pub use text_input::Lines;
-pub use training::{AdapterOptions, Method, Trained, TrainingData, TrainingOptions, train};
+pub use training::{AdapterOptions, AdapterTraining, Method, Trained, TrainingData, TrainingOptions, train};
 pub use ud_parser::ParserModel;
 pub use ud_syntax::{Coverage, FeatureSet, Parser, StoredParses, SyntaxFeature, Tree, Value};

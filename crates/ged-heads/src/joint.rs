@@ -28,7 +28,38 @@ impl Hash for Target {
     }
 }
 
+/// A head's tensors, with a row for each decision: for model authors, who build on them.
+#[derive(Debug)]
+pub struct HeadOutputs {
+    /// What its last layers see.
+    pub units: Tensor,
+    /// The logit of an error.
+    pub wrong: Tensor,
+    /// The logit of each type, if it knows types.
+    pub types: Option<Tensor>,
+}
+
 impl Head {
+    /// Its outputs, with gradients to the head and the encoder. With a source of randomness it
+    /// applies dropout.
+    pub fn outputs(
+        &self,
+        features: &Features,
+        random: Option<&mut Random>,
+    ) -> Result<HeadOutputs, Error> {
+        self.check_layout(features)?;
+        let (task, runtime) = (self.shape.task, features.runtime());
+        let rows = features.rows(task);
+        let mask = self.shape.hidden.zip(random).map(|(units, random)| {
+            let decisions = rows.len() / task.sides();
+            dropout_mask(&[decisions as i64, units.into()], DROPOUT, random, runtime)
+        });
+        let units = self.units(&features.inputs(task, &rows), mask.as_ref());
+        let wrong = self.output.forward(&units).squeeze_dim(1);
+        let types = self.types.as_ref().map(|types| types.forward(&units));
+        Ok(HeadOutputs { units, wrong, types })
+    }
+
     /// The loss, summed over these decisions, with gradients to the head and the encoder.
     pub fn loss(
         &self,
@@ -36,33 +67,20 @@ impl Head {
         targets: &[Target],
         random: &mut Random,
     ) -> Result<Tensor, Error> {
-        self.check_layout(features)?;
-        let (task, runtime) = (self.shape.task, features.runtime());
-        let rows = features.rows(task);
-        check_count("targets", rows.len() / task.sides(), targets.len())?;
+        let HeadOutputs { units, wrong: logits, types } = self.outputs(features, Some(random))?;
+        check_count("targets", logits.numel(), targets.len())?;
 
-        let mask = |units: u16| {
-            dropout_mask(&[targets.len() as i64, units.into()], DROPOUT, random, runtime)
-        };
-        let units = self.units(&features.inputs(task, &rows), self.shape.hidden.map(mask).as_ref());
         let wrong: Vec<_> = targets.iter().map(|target| target.wrong).collect();
         let wrong = Tensor::from_slice(&wrong).to_device(units.device());
-        let logits = self.output.forward(&units).squeeze_dim(1);
         let finding =
             logits.binary_cross_entropy_with_logits(&wrong, None::<Tensor>, None, Reduction::Sum);
 
-        let Some(types) = &self.types else { return Ok(finding) };
+        let Some(types) = types else { return Ok(finding) };
         let known = |target: &Target| target.error_type.filter(|&index| index < self.shape.types);
         let named: Vec<_> =
             targets.iter().map(|target| known(target).map_or(-1, i64::from)).collect();
         let named = Tensor::from_slice(&named).to_device(units.device());
-        let naming = types.forward(&units).cross_entropy_loss(
-            &named,
-            None::<Tensor>,
-            Reduction::Sum,
-            -1,
-            0.0,
-        );
+        let naming = types.cross_entropy_loss(&named, None::<Tensor>, Reduction::Sum, -1, 0.0);
         Ok(finding + TYPE_WEIGHT * naming)
     }
 

@@ -32,7 +32,7 @@ pub use error::Error;
 pub use examples::Examples;
 pub use features::{Features, Layout, PAPER_SYNTAX_COLUMNS};
 pub use head::{Head, Shape, Verdict};
-pub use joint::Target;
+pub use joint::{HeadOutputs, Target};
 pub use lexical::{LexicalExamples, LexicalFeatures, LexicalHead, LexicalRecipe, LexicalShape};
 pub use task::Task;
 pub use training::{Design, Recipe, Trained, train};

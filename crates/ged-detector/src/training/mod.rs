@@ -1,6 +1,7 @@
 //! From annotated corpora to a model with its thresholds.
 
 mod adapters;
+mod adapting;
 mod data;
 mod frozen;
 mod options;
@@ -13,6 +14,7 @@ use ged_heads::{Features, Head, Task};
 use ged_metrics::ThresholdSearch;
 use ud_syntax::Coverage;
 
+pub use self::adapting::AdapterTraining;
 pub use self::data::TrainingData;
 pub use self::options::{AdapterOptions, Method, TrainingOptions};
 use self::part::Part;
@@ -61,29 +63,21 @@ pub fn train(data: &TrainingData, options: &TrainingOptions) -> Result<Trained, 
         return Err(Error::Options("there must be at least one epoch"));
     }
     let job = Job::new(data, options)?;
-    let (fitted, ancestors) = match &options.method {
+    let (fitted, provenance) = match &options.method {
         Method::Adapters(settings) => {
-            (adapters::fit(&job, settings)?, [settings.start.as_ref(), settings.teacher.as_ref()])
+            (adapters::fit(&job, settings)?, settings.provenance(&options.provenance))
         }
-        Method::Frozen => (frozen::fit(&job)?, [None; 2]),
+        Method::Frozen => (frozen::fit(&job)?, inherit(Provenance::default(), &options.provenance)),
     };
 
-    let search = |head: &Head| -> Result<_, Error> {
-        let mut search = ThresholdSearch::new();
-        search.add(&job.dev.labels(head.shape().task), &head.scores(&fitted.dev_features)?)?;
-        Ok(search)
-    };
     let (word, gap) = (&fitted.heads[0], fitted.heads.get(1));
-    let thresholds = ThresholdTable::choose(&search(word)?, gap.map(search).transpose()?.as_ref())?;
+    let thresholds = thresholds(&job, &fitted)?;
     let scorer = ScorerKind::Encoder(EncoderHeads {
         encoder: fitted.encoder,
         syntax: options.parses.layout(&options.features),
         word_head: word.shape(),
         gap_head: gap.map(Head::shape),
     });
-    let provenance = (ancestors.into_iter().flatten().map(DetectorModel::provenance))
-        .chain([&options.provenance])
-        .fold(Provenance::default(), inherit);
     let manifest = Manifest { scorer, thresholds, provenance, types: fitted.types };
     Ok(Trained { model: DetectorModel::new(manifest, fitted.weights)?, coverage: fitted.coverage })
 }
@@ -110,6 +104,20 @@ impl<'a> Job<'a> {
         }
         Ok(Self { train, dev, tasks, options })
     }
+}
+
+fn thresholds(job: &Job<'_>, fitted: &Fitted) -> Result<ThresholdTable, Error> {
+    let (mut each, mut all) = (Vec::new(), ThresholdSearch::new());
+    for head in &fitted.heads {
+        let (labels, mut search) = (job.dev.labels(head.shape().task), ThresholdSearch::new());
+        let scores = head.scores(&fitted.dev_features)?;
+        search.add(&labels, &scores)?;
+        all.add(&labels, &scores)?;
+        each.push(search);
+    }
+    let table = ThresholdTable::choose(&each[0], each.get(1))?;
+    let is_calibrated = matches!(job.options.method, Method::Adapters(_));
+    if is_calibrated && each.len() > 1 { table.share(&all) } else { Ok(table) }
 }
 
 fn check_coverage(coverage: Coverage) -> Result<(), Error> {

@@ -70,6 +70,12 @@ pub struct AdapterOptions {
 }
 
 impl AdapterOptions {
+    /// The new model's provenance: the starting model's and the teacher's, and then its own.
+    pub fn provenance(&self, own: &Provenance) -> Provenance {
+        let ancestors = self.start.iter().chain(&self.teacher).map(DetectorModel::provenance);
+        ancestors.chain([own]).fold(Provenance::default(), super::inherit)
+    }
+
     /// The file beside the checkpoint that keeps the teacher's scores.
     pub fn teacher_checkpoint(&self) -> Option<PathBuf> {
         self.teacher.as_ref().and(Some(self.checkpoint.as_ref()?.with_added_extension("teacher")))
