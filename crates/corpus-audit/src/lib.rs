@@ -50,4 +50,4 @@ pub use protocol::{Corpora, Dev, NearDuplicates, Protocol, TestOverlap};
 pub use release::Release;
 pub use removal::{Reason, Removal, remove_overlap};
 pub use sizes::Sizes;
-pub use split::{HeldOut, Split, hold_out};
+pub use split::{HeldOut, Split, hold_out, hold_out_groups};
