@@ -89,17 +89,17 @@ impl TaggedDocument {
         }
         let name = lines.name().clone();
         let named_xml = crate::CorpusFormat::of(&*name) == crate::CorpusFormat::Uclee;
-        if named_xml || Self::starts_as_xml(&source) {
+        let starts = ["<?xml", "<!DOCTYPE", "<file ", "<file>", "<text ", "<text>"];
+        if named_xml || starts.iter().any(|start| source.trim_start().starts_with(start)) {
             Self::parse(name, source, Form::Xml)
         } else {
             Self::parse(name, lines_of(&source).map(plain::as_xml).collect(), Form::Plain)
         }
     }
 
-    /// Whether a file that starts with this text is XML, whatever its name.
-    pub fn starts_as_xml(text: &str) -> bool {
-        let starts = ["<?xml", "<!DOCTYPE", "<file ", "<file>", "<text ", "<text>"];
-        starts.iter().any(|start| text.trim_start().starts_with(start))
+    /// Whether it is XML, and not plain text.
+    pub fn is_xml(&self) -> bool {
+        self.form == Form::Xml
     }
 
     /// The file's path, or the name given to a reader.

@@ -1,0 +1,66 @@
+use std::path::Path;
+
+use learner_text::TagSet;
+use model_store::{Model, Provenance};
+use serde::{Deserialize, Serialize};
+
+use crate::tagger::TaggerManifest;
+use crate::{Error, Granularity};
+
+/// A trained annotator at rest: what [`train`](crate::train) gives and a model folder holds.
+/// [`Annotator::load`](crate::Annotator::load) sets it to work.
+#[derive(Clone, Debug)]
+pub struct AnnotatorModel(pub(crate) Model<Manifest>);
+
+/// All of an annotator but its weights.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Manifest {
+    pub provenance: Provenance,
+    pub granularity: Granularity,
+    pub method: MethodManifest,
+    pub tag_set: TagSet,
+}
+
+/// What only one method needs.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum MethodManifest {
+    Tagger(Box<TaggerManifest>),
+}
+
+impl model_store::Manifest for Manifest {
+    const KIND: &str = "annotator";
+    const FORMAT_VERSION: u32 = 1;
+}
+
+impl AnnotatorModel {
+    /// Reads a model folder of either method.
+    pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
+        Ok(Self(Model::open(folder)?))
+    }
+
+    /// Writes a model folder. If this fails or is killed, a model that was there stays whole.
+    pub fn save(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
+        Ok(self.0.save(folder)?)
+    }
+
+    /// Fails if [`save`](Self::save) would. Call it before training.
+    pub fn check_writable(folder: impl AsRef<Path>) -> Result<(), Error> {
+        Ok(Model::<Manifest>::check_writable(folder)?)
+    }
+
+    /// The fine tags with their categories, even if it gives only the categories.
+    pub fn tag_set(&self) -> &TagSet {
+        &self.0.manifest.tag_set
+    }
+
+    /// Whether it gives tags or categories.
+    pub fn granularity(&self) -> Granularity {
+        self.0.manifest.granularity
+    }
+
+    /// Its training files, and the terms of its use.
+    pub fn provenance(&self) -> &Provenance {
+        &self.0.manifest.provenance
+    }
+}
