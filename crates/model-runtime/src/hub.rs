@@ -2,7 +2,7 @@
 
 use std::env;
 use std::fs;
-use std::io::{Read, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -11,6 +11,8 @@ use sha2::{Digest, Sha256};
 use ureq::tls::{RootCerts, TlsConfig};
 
 use crate::{Error, Progress, Step, Unit};
+
+const MAX_REDIRECTS: u32 = 10;
 
 /// One file of a model at a pinned revision.
 #[derive(Clone, Copy, Debug)]
@@ -52,33 +54,97 @@ impl Hub {
         })
     }
 
-    /// The file's path in the cache. The network is used only if it is not there yet.
-    pub fn fetch(&self, file: HubFile<'_>, progress: &Progress) -> Result<PathBuf, Error> {
-        let model = format!("models--{}", file.repository.replace('/', "--"));
-        let folder = self.cache.join(model).join("snapshots").join(file.revision);
-        let path = folder.join(file.name);
-        if !path.is_file() {
-            if self.offline {
-                return Err(Error::Offline { path });
-            }
-            self.download(file, &folder, progress)?;
-        }
-        Ok(path)
+    /// The folder of the cache that holds a model's files at a revision.
+    pub fn folder(&self, repository: &str, revision: &str) -> PathBuf {
+        self.model_folder(repository).join("snapshots").join(revision)
     }
 
-    fn download(&self, file: HubFile<'_>, folder: &Path, progress: &Progress) -> Result<(), Error> {
+    /// The file's path in the cache. The network is used only if it is not there yet.
+    pub fn fetch(&self, file: HubFile<'_>, progress: &Progress) -> Result<PathBuf, Error> {
         let HubFile { repository, revision, name, sha256 } = file;
-        let url = format!(
-            "{}/{repository}/resolve/{revision}/{name}",
-            self.endpoint.trim_end_matches('/')
-        );
+        self.cached_or_downloaded(repository, revision, name, Some(sha256), progress)
+    }
+
+    /// As [`fetch`](Self::fetch), for a file whose hash we do not know. `None` if the model has no
+    /// such file.
+    pub fn fetch_unpinned(
+        &self,
+        repository: &str,
+        revision: &str,
+        name: &str,
+        progress: &Progress,
+    ) -> Result<Option<PathBuf>, Error> {
+        match self.cached_or_downloaded(repository, revision, name, None, progress) {
+            Err(Error::Download { source, .. }) if source.kind() == ErrorKind::NotFound => Ok(None),
+            result => result.map(Some),
+        }
+    }
+
+    /// The commit of a model's main branch, as the cache has it or else as the hub says when asked
+    /// for the file `name`. `None` if the hub has no such model, or will not show it.
+    pub fn main_revision(&self, repository: &str, name: &str) -> Result<Option<String>, Error> {
+        let is_commit =
+            |text: &&str| text.len() == 40 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let references = self.model_folder(repository).join("refs");
+        let path = references.join("main");
+        if let Some(known) = fs::read_to_string(&path).ok().as_deref().filter(is_commit) {
+            return Ok(Some(known.to_owned()));
+        }
+        if self.offline {
+            return Err(Error::Offline { path });
+        }
+        let url = self.url(repository, "main", name);
+        // The commit is named by the hub's own answer, and not by where that redirects to.
+        let response = match self.get(&url, 0) {
+            Err(ureq::Error::StatusCode(401 | 403 | 404)) => return Ok(None),
+            result => result.map_err(|error| Error::Download { url, source: error.into_io() })?,
+        };
+        let header = response.headers().get("x-repo-commit").and_then(|value| value.to_str().ok());
+        let Some(commit) = header.filter(is_commit) else { return Ok(None) };
+        fs::create_dir_all(&references).map_err(Error::at(&references))?;
+        atomic_file::write(&path, commit).map_err(Error::at(&path))?;
+        Ok(Some(commit.to_owned()))
+    }
+
+    fn model_folder(&self, repository: &str) -> PathBuf {
+        self.cache.join(format!("models--{}", repository.replace('/', "--")))
+    }
+
+    fn url(&self, repository: &str, revision: &str, name: &str) -> String {
+        format!("{}/{repository}/resolve/{revision}/{name}", self.endpoint.trim_end_matches('/'))
+    }
+
+    fn cached_or_downloaded(
+        &self,
+        repository: &str,
+        revision: &str,
+        name: &str,
+        sha256: Option<&str>,
+        progress: &Progress,
+    ) -> Result<PathBuf, Error> {
+        let folder = &self.folder(repository, revision);
+        let path = folder.join(name);
+        if path.is_file() {
+            return Ok(path);
+        }
+        if self.offline {
+            return Err(Error::Offline { path });
+        }
+        let url = self.url(repository, revision, name);
         let failed = |source| Error::Download { url: url.clone(), source };
-        let body = self.get(&url).map_err(|error| failed(error.into_io()))?;
+        let body = self.get(&url, MAX_REDIRECTS).map(ureq::http::Response::into_body).map_err(
+            |error| {
+                failed(match error {
+                    ureq::Error::StatusCode(404) => io::Error::new(ErrorKind::NotFound, error),
+                    _ => error.into_io(),
+                })
+            },
+        )?;
         let (task, total) = (format!("downloading {repository}: {name}"), body.content_length());
 
         fs::create_dir_all(folder).map_err(Error::at(folder))?;
         remove_abandoned_drafts(folder);
-        let mut draft = AtomicFile::create(folder.join(name)).map_err(Error::at(folder))?;
+        let mut draft = AtomicFile::create(&path).map_err(Error::at(folder))?;
         let (mut body, mut buffer) = (body.into_reader(), vec![0; 1 << 18]);
         let (mut hash, mut done) = (Sha256::new(), 0);
         while let count @ 1.. = body.read(&mut buffer).map_err(failed)? {
@@ -90,24 +156,30 @@ impl Hub {
             }
         }
         let found = hex::encode(hash.finalize());
-        if found != sha256 {
-            return Err(Error::Checksum { url, expected: sha256.into(), found });
+        if let Some(expected) = sha256.filter(|&expected| expected != found) {
+            return Err(Error::Checksum { url, expected: expected.into(), found });
         }
-        draft.commit().map_err(Error::at(folder))
+        draft.commit().map_err(Error::at(folder))?;
+        Ok(path)
     }
 
-    fn get(&self, url: &str) -> Result<ureq::Body, ureq::Error> {
+    fn get(
+        &self,
+        url: &str,
+        max_redirects: u32,
+    ) -> Result<ureq::http::Response<ureq::Body>, ureq::Error> {
         // The system's roots, so that a network with a private authority works.
         let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
         let config = ureq::Agent::config_builder()
             .tls_config(tls.build())
+            .max_redirects(max_redirects)
             .timeout_connect(Some(Duration::from_secs(20)))
             .timeout_per_read(Some(Duration::from_secs(120)));
         let mut request = config.build().new_agent().get(url);
         if let Some(token) = &self.token {
             request = request.header("Authorization", format!("Bearer {}", token.trim()));
         }
-        Ok(request.call()?.into_body())
+        request.call()
     }
 }
 
@@ -187,6 +259,21 @@ mod tests {
             let snapshot = cache.path().join("models--some--model/snapshots/abc");
             assert_eq!(fs::read_dir(snapshot).into_iter().flatten().count(), 0);
         }
+    }
+
+    #[test]
+    fn the_main_revision_is_asked_for_once_and_an_unpinned_file_may_be_absent() {
+        let (cache, progress) = (tempfile::tempdir().unwrap(), Progress::default());
+        let answering = |status| hub(cache.path(), status, "hello").0;
+        let revision = |hub: &Hub| hub.main_revision("some/model", "config.json").unwrap();
+        assert_eq!(revision(&answering("401 Unauthorized")), None);
+        let once = answering("200 OK\r\nX-Repo-Commit: 0123456789012345678901234567890123456789");
+        assert_eq!([revision(&once), revision(&once)].map(|commit| commit.unwrap().len()), [40; 2]);
+
+        let fetch = |status| answering(status).fetch_unpinned("some/model", "abc", "a", &progress);
+        assert_eq!(fetch("404 Not Found").unwrap(), None);
+        assert!(fetch("500 Broken").is_err());
+        assert_eq!(fs::read_to_string(fetch("200 OK").unwrap().unwrap()).unwrap(), "hello");
     }
 
     #[test]
