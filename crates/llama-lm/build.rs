@@ -1,0 +1,5 @@
+//! Lets the tests of this package find libtorch.
+
+fn main() {
+    libtorch_link::link();
+}
