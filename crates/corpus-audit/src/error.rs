@@ -55,6 +55,16 @@ pub enum Error {
     /// A split's share is not above 0 and below 1.
     #[error("expected a share above 0 and below 1, found {0}")]
     Share(f64),
+    /// A corpus cannot be cut into this many folds.
+    #[error(
+        "expected at least 2 folds, and no more than the corpus has writers or sentences ({units}); found {found}"
+    )]
+    Folds {
+        /// How many were asked for.
+        found: usize,
+        /// How many groups, or runs of sentences, there are.
+        units: usize,
+    },
     /// There are too few different sentences to leave some on each side of a split.
     #[error("too few different sentences to split in two: found {sentences} in all")]
     TooLittle {

@@ -27,6 +27,7 @@
 mod audit;
 mod digest;
 mod error;
+mod folds;
 mod manifest;
 mod near;
 mod origins;
@@ -42,6 +43,7 @@ mod split;
 pub use audit::Audit;
 pub use digest::FileHash;
 pub use error::Error;
+pub use folds::{Fold, folds};
 pub use manifest::{Manifest, PartitionSummary};
 pub use near::{NearDuplicate, Similarity, near_duplicates};
 pub use origins::{assign_documents, assign_groups, read_groups};
