@@ -18,6 +18,7 @@ const BATCH: usize = 2048;
 /// alone. Each distinct sentence is analysed once, and one without a correction not at all.
 #[derive(Clone, Debug, Default)]
 pub struct Analysis<'s> {
+    given: Vec<&'s Sentence>,
     sentences: Vec<Vec<Word>>,
     edits: Vec<Placed<'s>>,
     unanalyzed: usize,
@@ -70,6 +71,7 @@ impl<'s> Analysis<'s> {
     ) -> Result<Self, E> {
         let (mut distinct, mut analysis) = (Distinct::default(), Self::default());
         for (number, sentence) in sentences.into_iter().enumerate() {
+            analysis.given.push(sentence);
             analysis.edits.extend(place(number, sentence, &mut distinct));
         }
         for batch in distinct.into_sentences().chunks(BATCH) {
@@ -100,6 +102,19 @@ impl<'s> Analysis<'s> {
                 corrected: side(&placed.corrected),
             },
         })
+    }
+
+    /// The sentences that were given, with the type that `type_of` gives each of the
+    /// [edits](Self::edits). All else stays as it was.
+    pub fn retyped<'a, T: AsRef<str>>(
+        &'a self,
+        mut type_of: impl FnMut(AnalyzedEdit<'a>) -> T,
+    ) -> Vec<Sentence> {
+        let mut sentences: Vec<_> = self.given.iter().copied().cloned().collect();
+        for edit in self.edits() {
+            sentences[edit.sentence].retype(edit.index, type_of(edit).as_ref());
+        }
+        sentences
     }
 
     /// How many distinct sentences there are, written and corrected.

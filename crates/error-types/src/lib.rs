@@ -24,7 +24,10 @@ mod maxent;
 pub use analysis::{Analysis, AnalyzedEdit};
 pub use context::{EditInContext, Operation, Side};
 pub use error::Error;
-pub use maxent::{Candidate, Depth, FeatureVector, Features, MAX_TYPES, TrainingOptions, TypeModel};
+pub use maxent::{
+    Candidate, Depth, Evaluation, FeatureVector, Features, MAX_TYPES, Provenance, Review,
+    TrainingOptions, TypeModel,
+};
 
 mod confusion;
 mod sercl;

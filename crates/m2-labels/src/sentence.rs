@@ -58,6 +58,13 @@ impl Sentence {
         }
     }
 
+    /// Gives a new type to the edit at this place among [`edits`](Self::edits). A `noop` stays one.
+    pub fn retype(&mut self, edit: usize, error_type: &str) {
+        if let Some(edit) = self.edits.get_mut(edit).filter(|edit| edit.span().is_some()) {
+            edit.error_type = error_type.into();
+        }
+    }
+
     /// The source words.
     pub fn tokens(&self) -> &[String] {
         self.tokens.get_or_init(|| {
