@@ -10,12 +10,19 @@ use crate::io;
 #[derive(clap::Args)]
 #[group(id = "corpus")]
 pub struct Args {
-    /// What the files hold [default: tsv, json or uclee by their extension, else m2]
-    #[arg(long, value_name = "FORMAT")]
-    input: Option<Format>,
+    #[command(flatten)]
+    format: FormatArgs,
     /// Whose edits give the labels
     #[arg(long, value_name = "N", default_value_t = 0)]
     annotator: u32,
+}
+
+/// For a command that takes every annotator's edits.
+#[derive(clap::Args)]
+pub struct FormatArgs {
+    /// What the files hold [default: tsv, json or uclee by their extension, else m2]
+    #[arg(long, value_name = "FORMAT")]
+    input: Option<Format>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -30,11 +37,7 @@ enum Format {
     Uclee,
 }
 
-impl Args {
-    pub fn annotator(&self) -> Annotator {
-        Annotator(self.annotator)
-    }
-
+impl FormatArgs {
     /// Reads files, or standard input for `-`, and joins them. It reports every bad file, and skips
     /// a model's drafts unless there is nothing else.
     pub fn read<'a>(&self, paths: impl IntoIterator<Item = &'a PathBuf>) -> anyhow::Result<Corpus> {
@@ -65,6 +68,16 @@ impl Args {
             Some(Format::Uclee) => CorpusFormat::Uclee,
             None => CorpusFormat::of(path),
         }
+    }
+}
+
+impl Args {
+    pub fn annotator(&self) -> Annotator {
+        Annotator(self.annotator)
+    }
+
+    pub fn read<'a>(&self, paths: impl IntoIterator<Item = &'a PathBuf>) -> anyhow::Result<Corpus> {
+        self.format.read(paths)
     }
 
     /// Reads files, and joins them with any sentence pairs.

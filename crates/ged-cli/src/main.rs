@@ -1,5 +1,7 @@
 //! The `ged` program: arguments and rendering. The logic lives in the libraries.
 
+#[cfg(feature = "models")]
+mod annotator;
 mod apply;
 mod audit;
 #[cfg(feature = "models")]
@@ -21,6 +23,7 @@ mod parses;
 #[cfg(feature = "models")]
 mod runtime;
 mod sercl;
+mod types;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -36,33 +39,42 @@ enum Command {
     #[cfg(feature = "models")]
     Parse(parser::parse::Args),
     /// Train a model on your own annotated files
-    #[cfg(feature = "models")]
     #[command(subcommand)]
     Train(Train),
     /// Score a model on annotated files
-    #[cfg(feature = "models")]
     #[command(subcommand)]
     Eval(Eval),
+    #[cfg(feature = "models")]
+    Annotate(annotator::annotate::Args),
     Edits(edits::Args),
     Apply(apply::Args),
+    Classify(types::classify::Args),
     Sercl(sercl::Args),
     Labels(labels::Args),
     Audit(audit::Args),
     Compare(compare::Args),
 }
 
-#[cfg(feature = "models")]
 #[derive(clap::Subcommand)]
 enum Train {
+    #[cfg(feature = "models")]
     Detector(Box<detector::train::Args>),
+    #[cfg(feature = "models")]
     Parser(parser::train::Args),
+    Types(types::train::Args),
+    #[cfg(feature = "models")]
+    Annotator(Box<annotator::train::Args>),
 }
 
-#[cfg(feature = "models")]
 #[derive(clap::Subcommand)]
 enum Eval {
+    #[cfg(feature = "models")]
     Detector(detector::eval::Args),
+    #[cfg(feature = "models")]
     Parser(parser::eval::Args),
+    Types(types::eval::Args),
+    #[cfg(feature = "models")]
+    Annotator(annotator::eval::Args),
 }
 
 fn main() -> ExitCode {
@@ -80,6 +92,15 @@ fn main() -> ExitCode {
         Command::Eval(Eval::Detector(args)) => detector::eval::run(args),
         #[cfg(feature = "models")]
         Command::Eval(Eval::Parser(args)) => parser::eval::run(args),
+        Command::Train(Train::Types(args)) => types::train::run(args),
+        Command::Eval(Eval::Types(args)) => types::eval::run(args),
+        Command::Classify(args) => types::classify::run(args),
+        #[cfg(feature = "models")]
+        Command::Train(Train::Annotator(args)) => annotator::train::run(*args),
+        #[cfg(feature = "models")]
+        Command::Eval(Eval::Annotator(args)) => annotator::eval::run(args),
+        #[cfg(feature = "models")]
+        Command::Annotate(args) => annotator::annotate::run(args),
         Command::Edits(args) => edits::run(args),
         Command::Apply(args) => apply::run(args),
         Command::Sercl(args) => sercl::run(args),
