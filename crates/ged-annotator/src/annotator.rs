@@ -3,9 +3,10 @@ use std::sync::Arc;
 
 use learner_text::{TagSet, TaggedDocument, TaggedText};
 
-use crate::worker::Worker;
+use crate::worker::{Drafts, Worker};
 use crate::{
-    AnnotatorModel, EncoderSource, Error, Evaluation, Granularity, Progress, Runtime, Turn,
+    AnnotatorModel, Decoding, EncoderSource, Error, Evaluation, Granularity, ModelSource, Progress,
+    Runtime, Turn,
 };
 
 /// How many turns a method gets at once: enough to fill its batches, and between two reports.
@@ -19,7 +20,12 @@ pub struct LoadOptions {
     pub runtime: Runtime,
     /// Another place to find a tagger's encoder, such as a folder on a machine with no network.
     pub encoder: Option<EncoderSource>,
-    /// The confidence that a tagger's tag needs, in place of the one chosen in training.
+    /// Another place to find the language model that was tuned.
+    pub language_model: Option<ModelSource>,
+    /// How a language model's answers are chosen.
+    pub decoding: Decoding,
+    /// The confidence that a tag needs. By default it is the one chosen in a tagger's training, and
+    /// none for a language model.
     pub threshold: Option<f32>,
     /// Hears about downloads, and about calls with many turns.
     pub progress: Progress,
@@ -54,11 +60,19 @@ impl Annotator {
 
     /// Each turn's text with the model's tags alone, each of which has a confidence.
     pub fn annotate(&self, turns: &[Turn]) -> Result<Vec<TaggedText>, Error> {
-        let mut drafts = Vec::with_capacity(turns.len());
+        Ok(self.drafts(turns)?.tagged)
+    }
+
+    fn drafts(&self, turns: &[Turn]) -> Result<Drafts, Error> {
+        let mut drafts = Drafts::default();
         for stretch in turns.chunks(STRETCH) {
-            drafts.extend(self.worker.annotate(stretch)?);
+            let Drafts { tagged, faults } = self.worker.annotate(stretch)?;
+            drafts.tagged.extend(tagged);
+            if let Some(faults) = faults {
+                *drafts.faults.get_or_insert_default() += faults;
+            }
             if turns.len() > STRETCH {
-                self.progress.report("annotating", drafts.len(), turns.len());
+                self.progress.report("annotating", drafts.tagged.len(), turns.len());
             }
         }
         Ok(drafts)
@@ -79,6 +93,7 @@ impl Annotator {
     /// Scores the model against the turns' own tags, which must be a person's.
     pub fn evaluate(&self, gold: &[Turn]) -> Result<Evaluation, Error> {
         gold.iter().try_for_each(Turn::check_is_gold)?;
-        Ok(Evaluation::of(gold, &self.annotate(gold)?, &self.tag_set, self.granularity))
+        let Drafts { tagged, faults } = self.drafts(gold)?;
+        Ok(Evaluation { faults, ..Evaluation::of(gold, &tagged, &self.tag_set, self.granularity) })
     }
 }

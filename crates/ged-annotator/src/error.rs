@@ -21,6 +21,9 @@ pub enum Error {
     /// The encoder's adapters could not be trained, from the detector given or at all.
     #[error(transparent)]
     Adapters(#[from] ged_detector::Error),
+    /// The language model could not be fetched, loaded, tuned or run, or is not the one tuned.
+    #[error(transparent)]
+    LanguageModel(#[from] llama_lm::Error),
     /// Tags could not be read, or put on a text.
     #[error(transparent)]
     Tags(#[from] learner_text::TagError),

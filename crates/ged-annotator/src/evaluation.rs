@@ -2,7 +2,7 @@ use ged_metrics::{SpanTag, TagCounts};
 use learner_text::{Tag, TagSet, TaggedText};
 use serde::{Deserialize, Serialize};
 
-use crate::{Granularity, Turn};
+use crate::{Faults, Granularity, Turn};
 
 /// How a model's tags compare with a person's.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,6 +15,9 @@ pub struct Evaluation {
     pub coarse: TagCounts,
     /// The corrections that the model offered.
     pub corrections: Corrections,
+    /// The rules that a language model's answers broke.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub faults: Option<Faults>,
 }
 
 /// How often a model gave a correction, and how often a person gave the same one for the same span.
@@ -55,7 +58,7 @@ impl Evaluation {
             }
         }
         let fine = (granularity == Granularity::Fine).then_some(fine);
-        Self { turns: gold.len(), fine, coarse, corrections }
+        Self { turns: gold.len(), fine, coarse, corrections, faults: None }
     }
 
     /// The counts in the model's own terms: by tag, or for a coarse model by category.

@@ -4,6 +4,7 @@ use learner_text::TagSet;
 use model_store::{Model, Provenance};
 use serde::{Deserialize, Serialize};
 
+use crate::llm::LlmManifest;
 use crate::tagger::TaggerManifest;
 use crate::{Error, Granularity};
 
@@ -26,6 +27,7 @@ pub(crate) struct Manifest {
 #[serde(rename_all = "lowercase")]
 pub(crate) enum MethodManifest {
     Tagger(Box<TaggerManifest>),
+    Llm(Box<LlmManifest>),
 }
 
 impl model_store::Manifest for Manifest {

@@ -5,8 +5,8 @@ use model_store::Model;
 
 use crate::model::{Manifest, MethodManifest};
 use crate::{
-    AnnotatorModel, Error, Evaluation, Progress, Provenance, Runtime, TaggerOptions, TrainingData,
-    tagger,
+    AnnotatorModel, Error, Evaluation, LlmOptions, Progress, Provenance, Runtime, TaggerOptions,
+    TrainingData, llm, tagger,
 };
 
 /// How to [`train`].
@@ -38,6 +38,8 @@ pub struct TrainingOptions {
 pub enum Method {
     /// Span tags from an encoder with adapters.
     Tagger(Box<TaggerOptions>),
+    /// A language model with adapters, which writes each turn again with tags.
+    Llm(Box<LlmOptions>),
 }
 
 impl Default for Method {
@@ -73,6 +75,7 @@ pub fn train(data: &TrainingData, options: &TrainingOptions) -> Result<Trained, 
     }
     let Fitted { manifest: method, weights, provenance, dev } = match &options.method {
         Method::Tagger(settings) => tagger::fit(data, options, settings)?,
+        Method::Llm(settings) => llm::fit(data, options, settings)?,
     };
     let (tag_set, granularity) = (data.tag_set().clone(), data.granularity());
     let dev = Evaluation::of(data.dev(), &dev, &tag_set, granularity);

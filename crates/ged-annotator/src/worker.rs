@@ -6,9 +6,10 @@ use std::thread::{self, JoinHandle};
 
 use learner_text::TaggedText;
 
+use crate::llm::Llm;
 use crate::model::MethodManifest;
 use crate::tagger::Tagger;
-use crate::{AnnotatorModel, Error, LoadOptions, Turn};
+use crate::{AnnotatorModel, Error, Faults, LoadOptions, Turn};
 
 /// A method at work.
 pub(crate) trait Annotate {
@@ -20,10 +21,18 @@ pub(crate) trait Annotate {
 fn load(model: &AnnotatorModel, options: &LoadOptions) -> Result<Box<dyn Annotate>, Error> {
     Ok(match &model.0.manifest.method {
         MethodManifest::Tagger(manifest) => Box::new(Tagger::load(manifest, model, options)?),
+        MethodManifest::Llm(manifest) => Box::new(Llm::load(manifest, model, options)?),
     })
 }
 
-type Answer = Result<Vec<TaggedText>, Error>;
+#[derive(Default)]
+pub(crate) struct Drafts {
+    pub tagged: Vec<TaggedText>,
+    /// Only a language model can break the rules.
+    pub faults: Option<Faults>,
+}
+
+type Answer = Result<Drafts, Error>;
 type Call = (Vec<Turn>, Sender<Answer>);
 
 /// Stops the thread when dropped, and waits for it: libtorch must not run while a process exits.

@@ -2,7 +2,9 @@
 
 use std::fmt::Write;
 
-use ged_annotator::{Evaluation, ExampleDraw, Faults, Granularity, LlmOptions, ModelSource, Prompting};
+use ged_annotator::{
+    Evaluation, ExampleDraw, Faults, Granularity, LlmOptions, ModelSource, Prompting,
+};
 use ged_metrics::Beta;
 
 use super::grid::{Cell, System};
@@ -54,7 +56,8 @@ pub fn decoding_table(runs: &[Run]) -> Result<String, std::fmt::Error> {
     for run in runs {
         for (decoding, scored) in [("constrained", &run.test), ("free", &run.free_test)] {
             let Some(scored @ Evaluation { faults: Some(faults), .. }) = scored else { continue };
-            let Faults { answers, broken, malformed, unknown_tag, changed_text, cut_short } = faults;
+            let Faults { answers, broken, malformed, unknown_tag, changed_text, cut_short } =
+                faults;
             let counts = [answers, broken, malformed, unknown_tag, changed_text, cut_short];
             let counts = counts.map(usize::to_string).join(" | ");
             let f1 = scored.finest().by_text.total().f(Beta::ONE);

@@ -6,8 +6,8 @@ use std::time::Instant;
 
 use anyhow::ensure;
 use ged_annotator::{
-    Annotator, AnnotatorModel, Decoding, Evaluation, Granularity, LoadOptions, Runtime, TrainingData,
-    TrainingOptions, Turn, train,
+    Annotator, AnnotatorModel, Decoding, Evaluation, Granularity, LoadOptions, Runtime,
+    TrainingData, TrainingOptions, Turn, train,
 };
 use ged_metrics::Beta;
 use serde::{Deserialize, Serialize};

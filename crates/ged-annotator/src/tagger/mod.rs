@@ -19,7 +19,7 @@ use self::network::Network;
 use self::sentence::Sentences;
 pub use self::training::TaggerOptions;
 pub(crate) use self::training::fit;
-use crate::worker::Annotate;
+use crate::worker::{Annotate, Drafts};
 use crate::{AnnotatorModel, Error, LoadOptions, Turn};
 
 /// No tag is given with less confidence, whatever the threshold.
@@ -96,8 +96,9 @@ impl Tagger {
 }
 
 impl Annotate for Tagger {
-    fn annotate(&self, turns: &[Turn]) -> Result<Vec<TaggedText>, Error> {
+    fn annotate(&self, turns: &[Turn]) -> Result<Drafts, Error> {
         let threshold = self.manifest.threshold;
-        self.decode(turns, &self.candidates(turns, threshold)?, threshold)
+        let tagged = self.decode(turns, &self.candidates(turns, threshold)?, threshold)?;
+        Ok(Drafts { tagged, faults: None })
     }
 }

@@ -1,0 +1,3 @@
+//! The annotator through its public interface.
+
+mod llm;
