@@ -1,8 +1,10 @@
 //! `ged edits`: M2 from sentences and their corrections.
 
+mod typing;
+
 use std::path::PathBuf;
 
-use learner_text::{AlignOptions, Aligner, Costs, Merge};
+use learner_text::{AlignOptions, Aligner, Costs, Merge, Pair};
 use m2_labels::M2Writer;
 
 use crate::output::Output;
@@ -11,7 +13,7 @@ use crate::{io, pairs, parses};
 /// The flags of `errant_parallel`, which have one dash.
 pub const ERRANT_FLAGS: &[&str] = &["-orig", "-cor", "-out", "-tok", "-lev", "-merge"];
 
-/// Find the edits between sentences and their corrections, and print M2
+/// Find the edits between sentences and their corrections, and print typed M2
 ///
 /// The flags of errant_parallel work too, with their defaults: -orig, -cor, -out, -tok, -lev and
 /// -merge.
@@ -31,6 +33,8 @@ pub struct Args {
     lev: bool,
     #[command(flatten)]
     errant: ErrantArgs,
+    #[command(flatten)]
+    typing: typing::Args,
     #[command(flatten)]
     parses: parses::Args,
 }
@@ -74,16 +78,23 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     // A bar would be drawn over M2 that goes to the same terminal.
     let mut advance = meter(lines.filter(|_| !matches!(out, Output::Terminal)));
     let parses = args.parses.load()?;
+    let typing = args.typing.load(&parses)?;
+    let mut presumes_english = args.typing.is_english_by_default(&parses);
     let aligner = Aligner { options, parser: parses.parser() };
 
     let (mut skipped, mut unparsed) = (0, 0);
     pairs.for_each_batch(parses.raw_cut(), |mut batch| {
+        if std::mem::take(&mut presumes_english) && is_another_script(&batch) {
+            io::note(
+                "note: the default parser and types are for English; see --no-parse and --no-types",
+            );
+        }
         let lines = batch.len();
         skipped += batch.extract_if(.., |pair| skips_blanks && pair.source.is_empty()).count();
         let aligned = aligner.align(&batch)?;
         unparsed += aligned.unparsed;
         let mut m2 = M2Writer::new(Vec::new());
-        aligned.sentences.iter().try_for_each(|sentence| m2.write(sentence))?;
+        typing.apply(aligned)?.iter().try_for_each(|sentence| m2.write(sentence))?;
         advance(lines);
         out.write(&m2.into_inner())
     })?;
@@ -98,6 +109,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         ));
     }
     Ok(())
+}
+
+fn is_another_script(pairs: &[Pair]) -> bool {
+    let text = pairs.iter().flat_map(|pair| &pair.source).flat_map(|word| word.chars());
+    text.filter(|c| c.is_alphabetic()).map(|c| if c.is_ascii() { -1 } else { 1 }).sum::<i64>() > 0
 }
 
 /// Shows how many of the lines are done, if their number is known.

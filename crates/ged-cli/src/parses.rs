@@ -55,6 +55,10 @@ impl Parses {
         self.parser.as_deref()
     }
 
+    pub fn is_japanese(&self) -> bool {
+        self.tokenizer.is_some()
+    }
+
     /// How raw text is cut into the words that the parser expects.
     pub fn raw_cut(&self) -> Cut<'_> {
         self.tokenizer.as_deref().map_or(Cut::Raw, |tokenize| Cut::With(tokenize))
