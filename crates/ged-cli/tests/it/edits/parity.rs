@@ -1,7 +1,6 @@
 //! Our edits beside ERRANT's: those that it wrote for four systems, and those that it finds now.
 
 use std::fmt::Write;
-use std::fs;
 use std::path::Path;
 
 use proptest::collection::vec;
@@ -43,7 +42,7 @@ fn without_a_parse_the_systems_keep_their_edits_scores_and_order() {
 #[ignore = "needs GED_DATA"]
 fn with_the_parser_a_slice_keeps_its_edits() {
     let slice = |name: &str, separator| {
-        let text = fs::read_to_string(data("system-outputs").join(name)).unwrap();
+        let text = std::fs::read_to_string(data("system-outputs").join(name)).unwrap();
         file(".txt", String::from_iter(text.split_inclusive(separator).take(200)))
     };
     let (source, target) = (slice("source.txt", "\n"), slice("Riken-Tohoku.txt", "\n"));
