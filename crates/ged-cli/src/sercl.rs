@@ -120,6 +120,12 @@ fn analyze(args: &Args) -> anyhow::Result<Results> {
     for (name, corpus) in &files {
         let profile = Profile::new(sentences(name, corpus)?, annotator, parser)?;
         check_parses(name, profile.survey())?;
+        if let count @ 1.. = profile.unparsed_sentences() {
+            io::note(format_args!(
+                "note: {name}: {count} of the unedited sentences lack a tree, so the profile \
+                 overstates the errors"
+            ));
+        }
         profiles.push((name.clone(), profile));
     }
     let survey = Survey::from_iter(profiles.iter().map(|(_, profile)| profile.survey().clone()));
@@ -135,6 +141,7 @@ fn analyze(args: &Args) -> anyhow::Result<Results> {
 }
 
 fn sentences<'c>(name: &str, corpus: &'c Corpus) -> anyhow::Result<Vec<&'c Sentence>> {
+    ensure!(!corpus.is_empty(), "{name}: expected sentences, found none");
     let sentences: Option<_> = corpus.entries().iter().map(Entry::sentence).collect();
     sentences.with_context(|| format!("{name}: expected edits with corrections, found only labels"))
 }

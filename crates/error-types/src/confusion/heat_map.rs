@@ -87,7 +87,7 @@ impl HeatMap<'_> {
                 let corners = [(x, y), (x + cell_width - 1, y + CELL_HEIGHT - 1)];
                 area.draw(&Rectangle::new(corners, fill.filled()))?;
                 if count > 0 {
-                    let ink = if fill.3 > 0.62 { &WHITE } else { &BLACK };
+                    let ink = if fill.3 > 0.72 { &WHITE } else { &BLACK };
                     let (style, centre) = (font(14, HPos::Center).color(ink), x + cell_width / 2);
                     area.draw_text(&count.to_string(), &style, (centre, middle))?;
                 }

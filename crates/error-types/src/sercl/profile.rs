@@ -15,6 +15,7 @@ pub struct Profile {
     survey: Survey,
     words: BTreeMap<String, u64>,
     edits: ConfusionMatrix,
+    unparsed: usize,
 }
 
 /// How alike two [`Profile`]s' [rates](Profile::rate) are, over the
@@ -37,7 +38,7 @@ impl Profile {
         annotator: Annotator,
         parser: &dyn Parser,
     ) -> Result<Self, Error> {
-        let (mut survey, mut words) = (Survey::default(), BTreeMap::new());
+        let (mut survey, mut words, mut unparsed) = (Survey::default(), BTreeMap::new(), 0);
         for batch in batches(sentences, annotator) {
             let analysis = Analysis::new(&batch, Some(parser))?;
             survey.add_all(&analysis);
@@ -49,20 +50,27 @@ impl Profile {
             let others = others.map(|(_, other)| other.tokens().iter().map(|t| &**t).collect());
             let parses = parser.parse(&Vec::from_iter(others))?;
             count(&mut words, parses.iter().flatten().flat_map(Tree::words));
+            unparsed += parses.iter().filter(|parse| parse.is_err()).count();
         }
-        Ok(Self { edits: survey.pos_matrix(), survey, words })
+        Ok(Self { edits: survey.pos_matrix(), survey, words, unparsed })
     }
 
     /// The profile of a survey, given all the words that were written, edited or not.
     pub fn from_survey<'w>(survey: Survey, written: impl IntoIterator<Item = &'w Word>) -> Self {
         let mut words = BTreeMap::new();
         count(&mut words, written);
-        Self { edits: survey.pos_matrix(), survey, words }
+        Self { edits: survey.pos_matrix(), survey, words, unparsed: 0 }
     }
 
     /// The edits.
     pub fn survey(&self) -> &Survey {
         &self.survey
+    }
+
+    /// How many sentences without an edit had no parse. Their words are not counted, so the rates
+    /// of errors are too high.
+    pub fn unparsed_sentences(&self) -> usize {
+        self.unparsed
     }
 
     /// Each tag, with the number of words that have it.

@@ -83,8 +83,8 @@ impl<'a> Summary<'a> {
         let Self { edits, additions, deletions, replacements, .. } = self;
         writeln!(
             out,
-            "{edits} edits, of which {} are syntactic: {additions} additions, {deletions} \
-             deletions, {replacements} replacements",
+            "Edits: {edits}. Syntactic: {} (additions {additions}, deletions {deletions}, \
+             replacements {replacements})",
             additions + deletions + replacements
         )?;
         writeln!(

@@ -50,7 +50,7 @@ fn one_run_gives_the_summary_and_every_table() {
     let folder = folder(&TREES);
     let arguments = "sercl gold.m2 --parses trees.conllu --system system.m2 --out out";
     let text = stdout(&mut command(&folder, arguments));
-    assert!(text.starts_with("3 edits, of which 2 are syntactic: 1 additions, 0 deletions, 1 "));
+    assert!(text.starts_with("Edits: 3. Syntactic: 2 (additions 1, deletions 0, replacements 1)"));
     let summary = stdout(command(&folder, arguments).args(["--format", "json"]));
     let summary: Value = serde_json::from_str(&summary).unwrap();
     assert_eq!(summary["commonest_types"], json!([["M:PUNCT", 1], ["R:ADJ->ADV", 1]]));
@@ -81,6 +81,13 @@ fn missing_trees_are_counted_or_refused() {
 }
 
 #[test]
+fn a_profile_without_the_correct_sentences_is_pointed_out() {
+    let output = command(&folder(&TREES[1..]), "sercl system.m2 --parses trees.conllu").output();
+    let notes = String::from_utf8(output.unwrap().stderr).unwrap();
+    assert!(notes.contains("1 of the unedited sentences lack a tree"), "{notes}");
+}
+
+#[test]
 fn a_system_must_have_the_references_sentences() {
     let folder = folder(&TREES);
     let refusal = |system: &str| {
@@ -88,5 +95,23 @@ fn a_system_must_have_the_references_sentences() {
         failure(&mut command(&folder, "sercl gold.m2 --parses trees.conllu --system system.m2"))
     };
     assert!(refusal("S Cat run quick\n").contains("expected 2 sentences, found 1"));
+    assert!(refusal("").contains("system.m2: expected sentences, found none"));
     assert!(refusal("S Be quick\n").contains("system.m2:1: expected the words of gold.m2:1"));
+}
+
+#[test]
+fn compare_groups_the_types_by_operation_and_by_label() {
+    let folder = folder(&TREES);
+    for name in ["gold", "system"] {
+        let arguments = format!("classify {name}.m2 --scheme sercl-pos --parses trees.conllu");
+        let typed = stdout(&mut command(&folder, &arguments));
+        fs::write(folder.path().join(format!("{name}.typed.m2")), typed).unwrap();
+    }
+    let has_row = |tier: &str, row: &str| {
+        let arguments = format!("compare -hyp system.typed.m2 -ref gold.typed.m2 -cse -cat {tier}");
+        let table = stdout(&mut command(&folder, &arguments));
+        table.lines().any(|line| line.split_whitespace().take(4).eq(row.split(' ')))
+    };
+    assert!(has_row("1", "R 0 0 2") && has_row("2", "ADJ->ADV 0 0 1"));
+    assert!(has_row("3", "M:PUNCT 1 0 0"));
 }
