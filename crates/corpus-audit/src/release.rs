@@ -23,9 +23,15 @@ pub struct Release {
     groups: Option<Vec<String>>,
     hashes: Vec<FileHash>,
     paths: Vec<PathBuf>,
+    encoding: text_input::Encoding,
 }
 
 impl Release {
+    /// An empty release, whose files are in a legacy encoding.
+    pub fn with_encoding(encoding: text_input::Encoding) -> Self {
+        Self { encoding, ..Self::default() }
+    }
+
     /// Reads each file.
     pub fn from_paths(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Error> {
         let mut release = Self::default();
@@ -45,7 +51,7 @@ impl Release {
     /// Reads from anything, as if it were a file called `name`.
     pub fn add_reader(&mut self, reader: impl Read, name: &str) -> Result<(), Error> {
         let mut reader = Hashing::new(reader);
-        let lines = Lines::from_reader(&mut reader, name);
+        let lines = Lines::with_encoding(&mut reader, name, self.encoding);
         let extension = Path::new(name).extension().unwrap_or_default();
         match CorpusFormat::of(name) {
             CorpusFormat::BeaJson => {

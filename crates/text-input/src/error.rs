@@ -1,6 +1,9 @@
 use std::io;
 
-use crate::{Location, MAX_LINE_BYTES};
+use crate::{Encoding, Location, MAX_LINE_BYTES};
+
+const ADVICE: &str = "save the file as plain text in UTF-8, or name its encoding, as in \
+                      `ged --encoding windows-1252`";
 
 /// Why an input could not be read.
 #[derive(Debug, thiserror::Error)]
@@ -15,11 +18,24 @@ pub enum Error {
         source: io::Error,
     },
     /// The bytes are not text in an encoding that announces itself.
-    #[error("{0}: found bytes that are not UTF-8 text; save the file as plain text in UTF-8")]
+    #[error("{0}: found bytes that are not UTF-8 text; {ADVICE}")]
     Encoding(Location),
+    /// The bytes are not text in the encoding that was named, or that their mark announced.
+    #[error("{0}: found bytes that are not {1} text; {ADVICE}")]
+    WrongEncoding(Location, Encoding),
     /// A line is longer than [`MAX_LINE_BYTES`].
     #[error("{0}: the line is longer than the limit of {limit} MiB", limit = MAX_LINE_BYTES >> 20)]
     LineTooLong(Location),
+    /// Something that is held in memory whole is longer than its limit.
+    #[error("{location}: the {what} is longer than the limit of {} MiB", .limit >> 20)]
+    TooLong {
+        /// Where it starts, or where it passed the limit.
+        location: Location,
+        /// What it is, such as `record`.
+        what: &'static str,
+        /// The limit in bytes.
+        limit: usize,
+    },
     /// A line breaks the rules of its format.
     #[error("{location}: expected {expected}, found {found:?}")]
     Malformed {

@@ -1,7 +1,7 @@
 //! Numbered lines of decoded text, and errors that say where.
 //!
 //! Every reader in the workspace goes through [`Lines`], so all formats treat a byte-order mark,
-//! UTF-16 and each kind of line ending alike.
+//! UTF-16, a legacy [`Encoding`] and each kind of line ending alike.
 //!
 //! ```
 //! let mut lines = text_input::Lines::from_reader("\u{feff}one\r\ntwo".as_bytes(), "notes.txt");
@@ -11,10 +11,12 @@
 //! # Ok::<(), text_input::Error>(())
 //! ```
 
+mod encoding;
 mod error;
 mod lines;
 mod location;
 
+pub use encoding::{Encoding, UnknownEncoding};
 pub use error::Error;
 pub use lines::{Line, Lines, MAX_LINE_BYTES};
 pub use location::Location;
