@@ -19,6 +19,8 @@ use std::path::{self, Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+const DRAFT_PREFIX: &str = ".tmp";
+
 /// A buffered file that waits under a temporary name beside its destination.
 ///
 /// Dropping it without a [`commit`](Self::commit) deletes it, and leaves the destination as it was.
@@ -35,7 +37,9 @@ impl AtomicFile {
         let destination = path::absolute(destination)?;
         let folder = destination.parent().ok_or(io::ErrorKind::IsADirectory)?;
         // `create_new`, because a plain temporary file would stay readable by its owner alone.
-        let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        let draft = tempfile::Builder::new()
+            .prefix(DRAFT_PREFIX)
+            .make_in(folder, |path| File::create_new(path))?;
         Ok(Self { draft: BufWriter::new(draft), destination })
     }
 
@@ -74,6 +78,25 @@ pub fn write(destination: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> io::Resu
     let mut file = AtomicFile::create(destination)?;
     file.write_all(bytes.as_ref())?;
     file.commit()
+}
+
+/// Waits for other writers of a folder, and keeps them out until the file is dropped or the process
+/// dies. `None` where the file system has no locks, as on some clusters.
+pub fn lock_folder(folder: &Path) -> io::Result<Option<File>> {
+    // Windows cannot lock a folder.
+    let file = if cfg!(unix) { File::open(folder) } else { File::create(folder.join(".lock")) }?;
+    // NFS locks only what is open for writing, and says so with errors of several kinds.
+    Ok(file.lock().is_ok().then_some(file))
+}
+
+/// Deletes the drafts that killed processes left in a folder. Call it only while you hold the
+/// [lock](lock_folder), which every writer of that folder must take.
+pub fn remove_drafts(folder: &Path) {
+    for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX) {
+            let _ = std::fs::remove_file(entry.path());
+        }
+    }
 }
 
 #[cfg(test)]

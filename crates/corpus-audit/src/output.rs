@@ -133,6 +133,9 @@ impl<'a> Output<'a> {
     }
 
     fn commit(self) -> Result<(), Error> {
+        // Without the lock, two audits could leave some files of each.
+        let _lock = atomic_file::lock_folder(self.folder)
+            .map_err(|source| Error::Write { path: self.folder.into(), source })?;
         self.staged.into_iter().try_for_each(|(file, path)| {
             file.commit().map_err(|source| Error::Write { path, source })
         })

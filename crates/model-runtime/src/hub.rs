@@ -3,7 +3,7 @@
 use std::env;
 use std::fs;
 use std::io::{self, ErrorKind, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use atomic_file::AtomicFile;
@@ -130,6 +130,15 @@ impl Hub {
         if self.offline {
             return Err(Error::Offline { path });
         }
+        fs::create_dir_all(folder).map_err(Error::at(folder))?;
+        // Processes that start together take turns, so that only the first downloads.
+        let lock = atomic_file::lock_folder(folder).map_err(Error::at(folder))?;
+        if path.is_file() {
+            return Ok(path);
+        }
+        if lock.is_some() {
+            atomic_file::remove_drafts(folder);
+        }
         let url = self.url(repository, revision, name);
         let failed = |source| Error::Download { url: url.clone(), source };
         let body = self.get(&url, MAX_REDIRECTS).map(ureq::http::Response::into_body).map_err(
@@ -142,8 +151,6 @@ impl Hub {
         )?;
         let (task, total) = (format!("downloading {repository}: {name}"), body.content_length());
 
-        fs::create_dir_all(folder).map_err(Error::at(folder))?;
-        remove_abandoned_drafts(folder);
         let mut draft = AtomicFile::create(&path).map_err(Error::at(folder))?;
         let (mut body, mut buffer) = (body.into_reader(), vec![0; 1 << 18]);
         let (mut hash, mut done) = (Sha256::new(), 0);
@@ -183,26 +190,11 @@ impl Hub {
     }
 }
 
-/// A killed download leaves its draft. One that has not grown for an hour is nobody's.
-fn remove_abandoned_drafts(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let age = entry
-            .metadata()
-            .and_then(|file| file.modified())
-            .ok()
-            .and_then(|time| time.elapsed().ok());
-        if entry.file_name().to_string_lossy().starts_with(".tmp")
-            && age > Some(Duration::from_secs(3600))
-        {
-            let _ = fs::remove_file(entry.path());
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use std::io::{BufRead, BufReader};
     use std::net::TcpListener;
+    use std::path::Path;
     use std::thread::{self, JoinHandle};
 
     use super::*;

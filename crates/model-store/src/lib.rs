@@ -47,7 +47,6 @@
 
 mod embedded;
 mod error;
-mod lock;
 mod manifest;
 mod model;
 mod open;

@@ -5,7 +5,6 @@ use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::path::Path;
 
 use crate::Error;
-use crate::lock::lock;
 use crate::manifest::{MANIFEST_NAME, ManifestFile, sha256, weights_name};
 
 /// What `interpret` makes of the manifest, and then the checked weights.
@@ -20,7 +19,7 @@ pub(crate) fn read<T>(
     match attempt() {
         // A save may have replaced the model since we read its manifest. Keep the next one out.
         Err(Error::MissingWeights(_)) => {
-            let _lock = lock(folder);
+            let _lock = atomic_file::lock_folder(folder);
             attempt()
         }
         result => result,

@@ -3,7 +3,6 @@
 use std::fs;
 use std::path::Path;
 
-use crate::lock::lock;
 use crate::manifest::{MANIFEST_NAME, sha256, to_json, weights_name};
 use crate::open::read_manifest;
 use crate::{Error, Manifest, Model};
@@ -15,7 +14,7 @@ pub(crate) fn save<M: Manifest>(model: &Model<M>, folder: &Path) -> Result<(), E
     fs::create_dir_all(folder).map_err(Error::writing(folder))?;
 
     // Without the lock, one save could remove the weights that another's manifest names.
-    let _lock = lock(folder).map_err(Error::writing(folder))?;
+    let _lock = atomic_file::lock_folder(folder).map_err(Error::writing(folder))?;
     let previous = replaceable_weights::<M>(folder)?;
     for (name, bytes) in [(&*name, &*model.weights), (MANIFEST_NAME, manifest.as_bytes())] {
         let path = folder.join(name);
