@@ -52,6 +52,13 @@ impl Edit {
         Self { span: None, ..Self::new(0..0, NOOP, NONE, annotator) }
     }
 
+    /// Fills the comment field. It cannot hold a bar or a control character, so they become U+FFFD.
+    #[must_use]
+    pub fn with_comment(self, comment: &str) -> Self {
+        let comment = comment.replace(|c: char| c == '|' || c.is_control(), "\u{fffd}");
+        Self { remarks: Some(format!("{REQUIRED}|||{comment}").into()), ..self }
+    }
+
     /// The words that the edit covers, or `None` for a `noop`.
     #[inline]
     pub fn span(&self) -> Option<Range<usize>> {

@@ -61,7 +61,8 @@ impl PartialEq for FoldedSentence {
 impl Eq for FoldedSentence {}
 
 /// Streams a token TSV, as MultiGED has it: a token, a tab and `c` (correct) or `i` (incorrect)
-/// on each line, and a blank line after each sentence. After an error there are no more.
+/// on each line, and a blank line after each sentence. A third column is a comment, and is ignored.
+/// After an error there are no more.
 ///
 /// ```
 /// let tsv = "He\tc\nwalk\ti\n";
@@ -108,10 +109,12 @@ impl<R: Read> TsvReader<R> {
         let mut sentence = FoldedSentence::default();
         while let Some(line) = lines.next_line()? {
             let (token, label) = line.text().split_once('\t').unwrap_or((line.text(), ""));
+            let label = label.split_once('\t').map_or(label, |(label, _comment)| label);
             // A spreadsheet that quotes every field does so on the blank lines too.
             if ![token, label].iter().all(|field| matches!(field.trim_ascii(), "" | "\"\"")) {
                 sentence.location.get_or_insert_with(|| line.location());
                 if sentence.tokens.len() == MAX_TOKENS {
+                    check_delimiter(&sentence)?;
                     let expected = format!("a blank line within {MAX_TOKENS} tokens");
                     return Err(line.malformed(expected, line.text()));
                 }
@@ -123,6 +126,9 @@ impl<R: Read> TsvReader<R> {
                 break;
             }
         }
+        if !self.labels_needed {
+            check_delimiter(&sentence)?;
+        }
         Ok((!sentence.tokens.is_empty()).then_some(sentence))
     }
 }
@@ -132,6 +138,22 @@ impl<R: Read> Iterator for TsvReader<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         self.read().inspect_err(|_| self.lines = None).map_err(Error::from).transpose()
+    }
+}
+
+/// Where labels may be absent, `He,c` would pass for a token. One may be, but not most.
+fn check_delimiter(sentence: &FoldedSentence) -> Result<(), text_input::Error> {
+    let mut rows = sentence.tokens.iter().filter(|token| {
+        let label =
+            token.rsplit_once([',', ';', '|', ' ']).map(|(_, label)| label.trim_matches('"'));
+        matches!(label, Some("c" | "i" | "C" | "I"))
+    });
+    match (rows.next(), &sentence.location) {
+        (Some(first), Some(start)) if 2 * (1 + rows.count()) > sentence.tokens.len() => {
+            let expected = "a tab before each label (save the table as tab-separated text)";
+            Err(text_input::Error::malformed(start.clone(), expected, first))
+        }
+        _ => Ok(()),
     }
 }
 
@@ -187,6 +209,15 @@ impl<W: Write> TsvWriter<W> {
     /// A blank token, or one with a tab or a line break, is an [`io::ErrorKind::InvalidInput`]
     /// error, and nothing of the sentence is written.
     pub fn write(&mut self, sentence: &FoldedSentence) -> io::Result<()> {
+        self.write_rows(sentence, "")
+    }
+
+    /// Writes a sentence with a comment in a third column, whose control characters become U+FFFD.
+    pub fn write_commented(&mut self, sentence: &FoldedSentence, comment: &str) -> io::Result<()> {
+        self.write_rows(sentence, &format!("\t{}", comment.replace(char::is_control, "\u{fffd}")))
+    }
+
+    fn write_rows(&mut self, sentence: &FoldedSentence, rest: &str) -> io::Result<()> {
         let unwritable =
             |token: &&String| token.trim_ascii().is_empty() || token.contains(['\t', '\r', '\n']);
         if let Some(token) = sentence.tokens.iter().find(unwritable) {
@@ -195,7 +226,7 @@ impl<W: Write> TsvWriter<W> {
         }
         for (token, &wrong) in sentence.tokens.iter().zip(&sentence.labels) {
             let label = if wrong { 'i' } else { 'c' };
-            writeln!(self.writer, "{}\t{label}", token.replace('"', "\\\""))?;
+            writeln!(self.writer, "{}\t{label}{rest}", token.replace('"', "\\\""))?;
         }
         writeln!(self.writer)
     }

@@ -43,3 +43,22 @@ fn another_kind_of_table_and_an_endless_sentence_are_refused() {
         assert!(sentences.next().unwrap().is_err());
     }
 }
+
+#[test]
+fn another_delimiter_is_refused_even_where_labels_may_be_absent() {
+    let first = |text: &str| TsvReader::from_reader(text.as_bytes(), "in.tsv").unlabelled().next();
+    for text in ["He,c\nsay,i\n\",\",c\n,\nYes,c\n", "He;c\nsay;i\n\n", "\"He\";\"c\"\n"] {
+        let message = first(text).unwrap().unwrap_err().to_string();
+        assert!(message.starts_with("in.tsv:1: expected a tab before each label"), "{message}");
+    }
+    assert_eq!(first("so,i\ngo\n").unwrap().unwrap().tokens(), ["so,i", "go"]);
+}
+
+#[test]
+fn a_comment_is_written_on_each_row_and_read_past() {
+    let (sentences, mut writer) = (read("He\tc\nsay\ti\n").unwrap(), TsvWriter::new(Vec::new()));
+    writer.write_commented(&sentences[0], "a\tb").unwrap();
+    let written = String::from_utf8(writer.into_inner()).unwrap();
+    assert_eq!(written, "He\tc\ta\u{fffd}b\nsay\ti\ta\u{fffd}b\n\n");
+    assert_eq!(read(&written).unwrap(), sentences);
+}
