@@ -6,8 +6,8 @@ use crate::flagger::Flagger;
 use crate::manifest::Manifest;
 use crate::worker::Worker;
 use crate::{
-    CheckOptions, DetectorModel, EncoderSource, Error, FeatureSet, ParseSource, Progress, Report,
-    Runtime, TokenizedSentence,
+    CheckOptions, DetectorModel, EncoderSource, Error, FeatureSet, Language, ParseSource, Progress,
+    Report, Runtime, TokenizedSentence,
 };
 
 /// How to load a [`Detector`].
@@ -66,7 +66,8 @@ impl Detector {
         self.check_sentences(learner_text::split(text), options)
     }
 
-    /// Checks sentences that are already cut, as by [`TokenizedSentence::from_tokens`].
+    /// Checks sentences that are already cut, as by [`TokenizedSentence::from_tokens`] or
+    /// [`split_markdown`](crate::split_markdown).
     pub fn check_sentences(
         &self,
         sentences: impl IntoIterator<Item = TokenizedSentence>,
@@ -79,7 +80,12 @@ impl Detector {
         });
         let pending = queue.submit(inputs.collect::<Result<Vec<_>, _>>()?);
         let checked = pending.into_iter().map(|pending| Ok(flagger.flag(pending.wait()?)));
-        checked.collect::<Result<_, Error>>().map(Report::new)
+        Ok(Report::new(checked.collect::<Result<_, Error>>()?, self.language()))
+    }
+
+    /// The language that it was trained on, where its training data showed that.
+    pub fn language(&self) -> Option<&Language> {
+        self.manifest.language.as_ref()
     }
 }
 

@@ -96,6 +96,7 @@ impl Flagger {
     pub fn flag(&self, Scored { text, verdicts, syntax_unknown }: Scored) -> CheckedSentence {
         let flags = (verdicts.iter())
             .filter(|&(position, verdict)| verdict.score >= self.thresholds.at(position))
+            .filter(|&(position, _)| !text.is_exempt(position))
             .filter_map(|(position, &verdict)| self.describe(&text, position, verdict))
             .filter(|flag| !self.ignores(&text, flag))
             .collect();

@@ -34,7 +34,7 @@ mod syntax;
 mod training;
 mod worker;
 
-pub use bart_features::{EncoderIdentity, EncoderSource, MAX_SENTENCE_BYTES};
+pub use bart_features::{EncoderIdentity, EncoderSource, MAX_SENTENCE_BYTES, PinnedEncoder};
 pub use detector::{Detector, LoadOptions};
 pub use error::Error;
 pub use error_type::{ErrorType, Operation};
@@ -44,7 +44,8 @@ pub use flagger::CheckOptions;
 pub use ged_heads::Task;
 pub use ged_metrics::{Beta, Calibration, CalibrationBin, Counts, FalseAlarms};
 pub use learner_text::{
-    Corpus, CorpusError, Offset, SentenceReader, Span, Token, TokenizedSentence,
+    Corpus, CorpusError, Language, LanguageCheck, Offset, SentenceReader, Span, Token,
+    TokenizedSentence, split_markdown,
 };
 pub use m2_labels::{Annotator, Labels, Position, Scores};
 pub use model::DetectorModel;
@@ -59,6 +60,8 @@ pub use sensitivity::{Sensitivity, ThresholdTable, Thresholds};
 pub use stream::Checks;
 pub use syntax::ParseSource;
 pub use text_input::Lines;
-pub use training::{AdapterOptions, AdapterTraining, Method, Trained, TrainingData, TrainingOptions, train};
+pub use training::{
+    AdapterOptions, AdapterTraining, Method, Trained, TrainingData, TrainingOptions, train,
+};
 pub use ud_parser::ParserModel;
 pub use ud_syntax::{Coverage, FeatureSet, Parser, StoredParses, SyntaxFeature, Tree, Value};

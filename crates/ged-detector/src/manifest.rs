@@ -4,7 +4,7 @@ use model_store::Provenance;
 use serde::{Deserialize, Serialize};
 use ud_syntax::FeatureLayout;
 
-use crate::{Error, ErrorType, ThresholdTable};
+use crate::{Error, ErrorType, Language, ThresholdTable};
 
 /// All of a detector but its weights.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -13,6 +13,9 @@ pub struct Manifest {
     pub thresholds: ThresholdTable,
     pub provenance: Provenance,
     pub types: Types,
+    /// Absent where the training data did not show it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub language: Option<Language>,
 }
 
 impl model_store::Manifest for Manifest {

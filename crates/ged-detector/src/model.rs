@@ -5,7 +5,10 @@ use model_runtime::{Runtime, Weights, serialize_weights};
 use model_store::{Model, Provenance};
 
 use crate::manifest::{EncoderHeads, Manifest, ScorerKind, Types};
-use crate::{EncoderIdentity, Error, ErrorType, FeatureSet, ParseSource, ThresholdTable};
+use crate::{
+    EncoderIdentity, EncoderSource, Error, ErrorType, FeatureSet, ParseSource, ParserModel,
+    ThresholdTable,
+};
 
 /// A trained detector at rest: what [`train`](crate::train) gives and a model folder holds.
 /// [`Detector::load`](crate::Detector::load) sets it to work.
@@ -39,6 +42,7 @@ impl DetectorModel {
                 thresholds,
                 provenance,
                 types: Types::default(),
+                language: None,
             },
             weights,
         )
@@ -52,7 +56,8 @@ impl DetectorModel {
     ) -> Result<Self, Error> {
         let scorer = ScorerKind::Lexical { word_head: word.shape(), gap_head: gap.shape() };
         let weights = serialize_weights([word, gap].into_iter().flat_map(LexicalHead::parameters))?;
-        Self::new(Manifest { scorer, thresholds, provenance, types: Types::default() }, weights)
+        let types = Types::default();
+        Self::new(Manifest { scorer, thresholds, provenance, types, language: None }, weights)
     }
 
     pub(crate) fn new(manifest: Manifest, weights: Vec<u8>) -> Result<Self, Error> {
@@ -77,6 +82,17 @@ impl DetectorModel {
     /// The encoder that it was trained on. A lexical model has none.
     pub fn encoder(&self) -> Option<&EncoderIdentity> {
         self.0.manifest.encoder_heads().map(|heads| &heads.encoder)
+    }
+
+    /// The encoders that loading it needs: its own, and that of the built-in parser if it uses that.
+    /// [Fetch](EncoderSource::fetch) them, and it loads with no network.
+    pub fn encoder_sources(&self) -> Result<Vec<EncoderSource>, Error> {
+        let Some(heads) = self.0.manifest.encoder_heads() else { return Ok(Vec::new()) };
+        let mut sources = vec![heads.encoder.source()];
+        if heads.syntax.as_ref().is_some_and(|syntax| syntax.built_in_parser) {
+            sources.push(ParserModel::english()?.encoder().source());
+        }
+        Ok(sources)
     }
 
     /// Its thresholds, chosen on development data.

@@ -1,14 +1,21 @@
-use crate::{Flag, Labels, Scores, TokenizedSentence};
+use crate::{Flag, Labels, Language, Scores, TokenizedSentence};
 
 /// What a detector found in a text.
 #[derive(Clone, Debug)]
 pub struct Report {
     sentences: Vec<CheckedSentence>,
+    is_foreign: bool,
 }
 
 impl Report {
-    pub(crate) fn new(sentences: Vec<CheckedSentence>) -> Self {
-        Self { sentences }
+    pub(crate) fn new(sentences: Vec<CheckedSentence>, language: Option<&Language>) -> Self {
+        let text = sentences.iter().map(CheckedSentence::text);
+        Self { is_foreign: language.is_some_and(|language| language.disowns(text)), sentences }
+    }
+
+    /// Whether the text is plainly not in the model's language, so that its flags mean little.
+    pub fn is_foreign(&self) -> bool {
+        self.is_foreign
     }
 
     /// Every flag, in reading order.

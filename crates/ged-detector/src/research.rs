@@ -2,7 +2,7 @@
 
 use model_store::{Embedded, Model};
 
-use crate::{Detector, DetectorModel, Error, LoadOptions};
+use crate::{Detector, DetectorModel, Error, Language, LoadOptions};
 
 /// A built-in model, for non-commercial research and education only.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -43,7 +43,9 @@ impl ResearchModel {
 impl DetectorModel {
     /// A built-in model, for non-commercial research and education only.
     pub fn research(model: ResearchModel) -> Result<Self, Error> {
-        Ok(Self(Model::from_embedded(model.parts().1)?))
+        let mut model = Self(Model::from_embedded(model.parts().1)?);
+        model.0.manifest.language = Some(Language::english());
+        Ok(model)
     }
 }
 

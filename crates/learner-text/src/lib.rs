@@ -2,6 +2,7 @@
 //!
 //! [`split`] cuts raw text in the convention of the learner corpora, and [`SentenceReader`] does
 //! the same for a stream. A [`Token`] holds the form that a model sees, and where it was typed.
+//! [`split_markdown`] cuts only a document's prose, and [`EssayReader`] reads JSON Lines and CSV.
 //!
 //! ```
 //! let text = "🙂 I don’t know. She is teacher.";
@@ -15,8 +16,11 @@
 //! ```
 
 mod breaks;
+mod essays;
+mod language;
 mod layout;
 mod lexicon;
+mod markdown;
 mod normalize;
 mod offset;
 mod outline;
@@ -26,6 +30,9 @@ mod shape;
 mod splitter;
 mod tokens;
 
+pub use essays::{Essay, EssayFields, EssayId, EssayReader, MAX_ESSAY_BYTES, MAX_ID_BYTES};
+pub use language::{Language, LanguageCheck};
+pub use markdown::split_markdown;
 pub use normalize::normalize;
 pub use offset::{Offset, Span};
 pub use reader::SentenceReader;

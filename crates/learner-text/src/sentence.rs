@@ -1,4 +1,5 @@
 use compact_str::CompactString;
+use m2_labels::{Labels, Position};
 
 use crate::{Offset, Span, normalize};
 
@@ -47,6 +48,7 @@ pub struct TokenizedSentence {
     start: Offset,
     line: usize,
     column: usize,
+    exempt: Option<Box<Labels>>,
 }
 
 /// A line's number, and where it starts.
@@ -61,7 +63,7 @@ impl TokenizedSentence {
     pub(crate) fn new(tokens: Vec<Token>, typed: String, line: LineStart) -> Self {
         let start = tokens.first().map_or(line.offset, |first| first.span.start);
         let column = start.chars - line.offset.chars + 1;
-        Self { tokens, typed, start, line: line.number, column }
+        Self { tokens, typed, start, line: line.number, column, exempt: None }
     }
 
     /// A sentence that is already cut: each item is one token, whatever it holds.
@@ -116,6 +118,20 @@ impl TokenizedSentence {
     /// The column of the first token in characters, counted from 1.
     pub fn column(&self) -> usize {
         self.column
+    }
+
+    /// Whether a word or a gap must not be flagged, since it is or touches Markdown's code.
+    pub fn is_exempt(&self, position: Position) -> bool {
+        let found = self.exempt.as_ref().and_then(|exempt| match position {
+            Position::Word(index) => exempt.words().get(index),
+            Position::Gap(index) => exempt.gaps().get(index),
+        });
+        found == Some(&true)
+    }
+
+    pub(crate) fn exempt(&mut self, position: Position) {
+        let none = || Box::new(Labels::from_fn(self.tokens.len(), |_| false));
+        self.exempt.get_or_insert_with(none)[position] = true;
     }
 
     /// Where the gap before word `index` sits: at the end of the word before it, or at the start of

@@ -78,7 +78,9 @@ pub fn train(data: &TrainingData, options: &TrainingOptions) -> Result<Trained, 
         word_head: word.shape(),
         gap_head: gap.map(Head::shape),
     });
-    let manifest = Manifest { scorer, thresholds, provenance, types: fitted.types };
+    let sentences = data.train().entries().iter().map(learner_text::Entry::tokens);
+    let language = crate::Language::learn(sentences);
+    let manifest = Manifest { scorer, thresholds, provenance, types: fitted.types, language };
     Ok(Trained { model: DetectorModel::new(manifest, fitted.weights)?, coverage: fitted.coverage })
 }
 

@@ -3,7 +3,10 @@
 mod agreement;
 mod align;
 mod corpus;
+mod essays;
 mod examples;
+mod language;
+mod markdown;
 mod offsets;
 mod reader;
 mod saving;
