@@ -126,7 +126,7 @@ impl Args {
 }
 
 fn read(name: &str, paths: &[PathBuf]) -> anyhow::Result<Partition> {
-    let mut release = Release::default();
+    let mut release = Release::with_encoding(io::encoding());
     for path in paths {
         if is_stdin(path) {
             release.add_reader(std::io::stdin(), "<stdin>")?;

@@ -1,18 +1,19 @@
 //! `ged check`: flags the words and gaps of files, as they are read.
 
+mod corpus;
 mod diagnostics;
+mod html;
 mod json;
 
 use std::io::{IsTerminal, Write};
+use std::iter;
 use std::time::Duration;
 
-use anstream::AutoStream;
-use ged_detector::{Annotator, CheckedSentence, FlagKind};
+use ged_detector::{CheckedSentence, Language, LanguageCheck, TokenizedSentence};
 use indicatif::{ProgressBar, ProgressStyle};
-use m2_labels::{Edit, M2Writer, Sentence, TsvWriter};
 
 use crate::detector::{ModelArgs, note_unknown_syntax};
-use crate::input::Origin;
+use crate::input::{Document, Origin, Text};
 use crate::{input, io};
 
 /// Flag wrong words, and gaps where words are missing
@@ -34,61 +35,135 @@ pub struct Args {
 enum Format {
     /// Each flagged sentence, with its flags underlined
     Text,
-    /// A JSON object a sentence, with tokens, scores and flags
+    /// A JSON object a sentence, or a record of a collection, with tokens, scores and flags
     Jsonl,
+    /// One page with the essays, their errors highlighted, and counts by type
+    Html,
     /// Token TSV, in which a gap's flag falls on the word after it
     Tsv,
     /// M2, with an UNK edit for each flag
     M2,
 }
 
+type Out<'a> = &'a mut dyn Write;
+type Written = anyhow::Result<()>;
+
+/// An output format. It hears of each document's start, its sentences and errors, and its end.
+trait Renderer {
+    fn start(&mut self, _origin: &Origin, _text: Option<String>) {}
+
+    fn sentence(&mut self, out: Out<'_>, origin: &Origin, sentence: CheckedSentence) -> Written;
+
+    fn error(&mut self, _out: Out<'_>, _origin: &Origin, _error: String) -> Written {
+        Ok(())
+    }
+
+    fn end(&mut self, _out: Out<'_>, _origin: &Origin, _warning: Option<&str>) -> Written {
+        Ok(())
+    }
+
+    fn finish(&mut self, _out: Out<'_>) -> Written {
+        Ok(())
+    }
+}
+
+/// What passes the model by, and keeps its place among the sentences.
+enum Aside {
+    Start(Option<String>),
+    Error(anyhow::Error),
+    End,
+}
+
+impl From<ged_detector::Error> for Aside {
+    fn from(error: ged_detector::Error) -> Self {
+        Self::Error(error.into())
+    }
+}
+
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let sentences = args.input.sentences()?;
-    let mut checks = args.model.load()?.check_stream(sentences, &args.model.check_options())?;
-    let colours = AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
-    let (mut out, spinner) = (io::stdout(), spinner());
+    let text = if args.format == Format::Html { Text::Kept } else { Text::Dropped };
+    let documents = args.input.documents(text)?;
+    let detector = args.model.load()?;
+    let mut checks =
+        detector.check_stream(documents.flat_map(items), &args.model.check_options())?;
+    let mut renderer: Box<dyn Renderer> = match args.format {
+        Format::Text => Box::new(diagnostics::Diagnostics::new()),
+        Format::Jsonl => Box::new(json::JsonLines::new(args.offsets)),
+        Format::Html => Box::new(html::Page::new()),
+        Format::Tsv => Box::new(corpus::Tsv),
+        Format::M2 => Box::new(corpus::M2),
+    };
+    let (mut out, spinner, mut language) = (io::stdout(), spinner(), None);
     let (mut checked, mut errors, mut unknown, mut failed) = (0, 0, 0, false);
 
-    // One bad file or sentence does not cost the results of the others.
-    while let Some((origin, sentence)) = checks.next() {
-        match sentence {
+    // One bad file, record or sentence does not cost the results of the others.
+    while let Some((origin, item)) = checks.next() {
+        match item {
+            Err(Aside::Start(text)) => {
+                language = detector.language().map(Language::check);
+                renderer.start(&origin, text);
+            }
             Ok(sentence) => {
-                write(&mut out, &origin, &sentence, &args, colours)?;
                 checked += usize::from(!sentence.text().tokens().is_empty());
                 errors += sentence.errors().count();
                 unknown += usize::from(sentence.syntax_unknown());
+                language.iter_mut().for_each(|check| check.add(sentence.text()));
+                renderer.sentence(&mut out, &origin, sentence)?;
                 spinner.inc(1);
             }
-            Err(error) => {
-                if args.format == Format::Jsonl && origin.line.is_some() {
-                    // Whoever counts lines still finds one for each sentence.
-                    let (file, line, error) = (&*origin.file, origin.line, format!("{error:#}"));
-                    io::write_json_line(
-                        &mut out,
-                        &serde_json::json!({"file": file, "line": line, "error": error}),
-                    )?;
-                }
+            Err(Aside::Error(error)) => {
+                renderer.error(&mut out, &origin, format!("{error:#}"))?;
                 out.flush()?;
                 spinner.suspend(|| io::note_error(&origin.blame(error)));
                 failed = true;
+            }
+            Err(Aside::End) => {
+                let is_foreign = language.as_ref().is_some_and(LanguageCheck::is_foreign);
+                let warning = detector.language().filter(|_| is_foreign).map(foreign_warning);
+                renderer.end(&mut out, &origin, warning)?;
+                if let Some(warning) = warning {
+                    out.flush()?;
+                    spinner.suspend(|| {
+                        io::note(format_args!("warning: {}: {warning}", origin.name()))
+                    });
+                }
             }
         }
         if !checks.is_ready() {
             out.flush()?;
         }
     }
-    out.flush()?;
     drop(spinner);
+    renderer.finish(&mut out)?;
+    out.flush()?;
     note_unknown_syntax(unknown);
-    if args.format == Format::Text && checked > 0 {
-        let plural = |count| if count == 1 { "" } else { "s" };
+    if matches!(args.format, Format::Text | Format::Html) && checked > 0 {
         io::note(format_args!(
-            "{errors} likely error{} in {checked} sentence{}",
-            plural(errors),
-            plural(checked)
+            "{} in {}",
+            count(errors, "likely error"),
+            count(checked, "sentence")
         ));
     }
     if failed { Err(io::Reported.into()) } else { Ok(()) }
+}
+
+fn items(document: Document) -> impl Iterator<Item = (Origin, Result<TokenizedSentence, Aside>)> {
+    let Document { origin, text, sentences } = document;
+    iter::once((origin.clone(), Err(Aside::Start(text))))
+        .chain(sentences.map(|(origin, sentence)| (origin, sentence.map_err(Aside::Error))))
+        .chain([(origin, Err(Aside::End))])
+}
+
+fn foreign_warning(language: &Language) -> &'static str {
+    if language.is_english() {
+        "the text does not look like English, so its flags mean little"
+    } else {
+        "the text does not look like the model's language, so its flags mean little"
+    }
+}
+
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// Results that scroll by are progress enough, so this shows only when they go elsewhere.
@@ -100,38 +175,4 @@ fn spinner() -> ProgressBar {
     let spinner = ProgressBar::new_spinner().with_style(style.expect("the template is valid"));
     spinner.enable_steady_tick(Duration::from_millis(200));
     spinner
-}
-
-fn write(
-    out: &mut impl Write,
-    origin: &Origin,
-    sentence: &CheckedSentence,
-    args: &Args,
-    colours: bool,
-) -> anyhow::Result<()> {
-    let text = sentence.text();
-    let words = text.tokens().iter().map(|token| text.typed_token(token));
-    match args.format {
-        Format::Text => diagnostics::write(out, origin, sentence, colours)?,
-        Format::Jsonl => {
-            io::write_json_line(out, &json::Record::new(origin, sentence, args.offsets))?
-        }
-        Format::Tsv => {
-            TsvWriter::new(out).write(&words.zip(sentence.labels().folded()).collect())?
-        }
-        Format::M2 => {
-            let (mut block, annotator) = (Sentence::new(words), Annotator::default());
-            for flag in sentence.flags() {
-                let span = flag.index()..flag.index() + usize::from(flag.kind() == FlagKind::Word);
-                // ERRANT's convention: an error that is found but not corrected repeats its words.
-                let unchanged = block.tokens()[span.clone()].join(" ");
-                block.push(Edit::new(span, "UNK", unchanged, annotator))?;
-            }
-            if sentence.flags().is_empty() {
-                block.push(Edit::noop(annotator))?;
-            }
-            M2Writer::new(out).write(&block)?;
-        }
-    }
-    Ok(())
 }

@@ -1,33 +1,45 @@
-//! The sentences of the files that a command is given, whatever their format.
+//! The essays and sentences of the files that a command is given, whatever their format.
 
-use std::iter;
+mod document;
+pub mod folder;
+
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::Context;
-use learner_text::{CorpusFormat, SentenceReader, TokenizedSentence};
-use m2_labels::{M2Reader, Sentence, TsvReader};
+use learner_text::EssayFields;
 
-use crate::io;
+pub use self::document::{Document, Item, Origin, Text};
 
 #[derive(clap::Args)]
 #[group(id = "sentences")]
 pub struct Args {
-    /// The files to read; `-` or none reads standard input
+    /// The files or folders to read; `-` or none reads standard input
     #[arg(value_name = "FILE", default_value = "-", hide_default_value = true)]
     files: Vec<PathBuf>,
-    /// What the files hold [default: m2, tsv or conllu by their extension, else raw]
+    /// What the files hold [default: by their extension, else raw]
     #[arg(long, value_name = "FORMAT")]
     input: Option<Format>,
     /// Short for `--input tokenized`
-    #[arg(long, conflicts_with = "input")]
+    #[arg(long, conflicts_with_all = ["input", "text_field", "id_field"])]
     tokenized: bool,
+    /// The field or column that holds each record's essay [default: text]
+    #[arg(long, value_name = "NAME")]
+    text_field: Option<String>,
+    /// The field or column that names each record in the output [default: id, if there is one]
+    #[arg(long, value_name = "NAME")]
+    id_field: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     /// Text as people type it
     Raw,
+    /// The prose of a Markdown document
+    Markdown,
+    /// JSON Lines: an object with an essay on each line
+    Jsonl,
+    /// A table with a header, and an essay in each row
+    Csv,
     /// One sentence a line, with spaces between its tokens
     Tokenized,
     /// The tokens of an M2 file
@@ -38,108 +50,79 @@ pub enum Format {
     Conllu,
 }
 
-/// Where a sentence starts.
-pub struct Origin {
-    pub file: Arc<str>,
-    /// Absent where the file itself failed, in which case the error says where.
-    pub line: Option<usize>,
-    /// Absent where the file does not hold the sentence as one stretch of text.
-    pub column: Option<usize>,
-    /// The whole block, where the file is CoNLL-U.
-    pub block: Option<ud_syntax::Sentence>,
-}
-
-/// A sentence with its origin, or why a file could not be read further.
-pub type Item = (Origin, anyhow::Result<TokenizedSentence>);
-
-type Items = Box<dyn Iterator<Item = Item> + Send>;
-
 impl Args {
-    /// Streams every file's sentences in order. A missing file is an error now, before any model
-    /// is loaded; each file is opened only when its turn comes.
+    /// Streams every file's sentences in order.
     pub fn sentences(&self) -> anyhow::Result<impl Iterator<Item = Item> + Send + use<>> {
-        let chosen = self.input.or(self.tokenized.then_some(Format::Tokenized));
-        for path in self.files.iter().filter(|path| *path != Path::new("-")) {
-            let found =
-                path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
-            anyhow::ensure!(
-                !found.is_dir(),
-                "{} is a folder; name the files in it",
-                path.display()
-            );
-            anyhow::ensure!(
-                chosen.is_some() || CorpusFormat::of(path) != CorpusFormat::BeaJson,
-                "{} is JSON, not text; give the essays as text, or pass `--input raw`",
-                path.display()
-            );
-        }
-        Ok(self.files.clone().into_iter().flat_map(move |path| match io::open(&path) {
-            Ok(lines) => read(lines, chosen.unwrap_or_else(|| Format::of(&path))),
-            Err(error) => Box::new(iter::once((
-                Origin::new(&path.to_string_lossy().into(), None, None),
-                Err(error),
-            ))),
-        }))
-    }
-}
-
-impl Format {
-    fn of(path: &Path) -> Self {
-        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("m2") => Self::M2,
-            Some("tsv") => Self::Tsv,
-            Some("conllu") => Self::Conllu,
-            _ => Self::Raw,
-        }
-    }
-}
-
-impl Origin {
-    fn new(file: &Arc<str>, line: Option<usize>, column: Option<usize>) -> Self {
-        Self { file: Arc::clone(file), line, column, block: None }
+        Ok(self.documents(Text::Dropped)?.flat_map(|document| document.sentences))
     }
 
-    /// Names the sentence in an error about it.
-    pub fn blame(&self, error: anyhow::Error) -> anyhow::Error {
-        match self.line {
-            Some(line) => error.context(format!("{}:{line}", self.file)),
-            None => error,
-        }
-    }
-}
-
-fn read(lines: io::Input, format: Format) -> Items {
-    let (text_name, corpus_name) = (Arc::clone(lines.name()), Arc::clone(lines.name()));
-    let from_text = move |sentence: Result<TokenizedSentence, text_input::Error>| {
-        let (line, column) =
-            sentence.as_ref().ok().map(|text| (text.line(), text.column())).unzip();
-        (Origin::new(&text_name, line, column), sentence.map_err(Into::into))
-    };
-    let from_corpus = move |sentence: Result<Sentence, m2_labels::Error>| {
-        let line = sentence.as_ref().ok().and_then(|sentence| Some(sentence.location()?.line));
-        let text = sentence.map(|sentence| TokenizedSentence::from_tokens(sentence.tokens()));
-        (Origin::new(&corpus_name, line, None), text.map_err(Into::into))
-    };
-    match format {
-        Format::Raw => Box::new(SentenceReader::raw(lines).map(from_text)),
-        Format::Tokenized => Box::new(SentenceReader::tokenized(lines).map(from_text)),
-        Format::M2 => Box::new(M2Reader::from_lines(lines).map(from_corpus)),
-        Format::Tsv => Box::new(TsvReader::from_lines(lines).unlabelled().map(from_corpus)),
-        Format::Conllu => read_conllu(lines),
-    }
-}
-
-fn read_conllu(lines: io::Input) -> Items {
-    let name = Arc::clone(lines.name());
-    let mut reader = ud_syntax::Reader::from_lines(lines);
-    Box::new(iter::from_fn(move || {
-        Some(match reader.next()? {
-            Ok(block) => {
-                let text = TokenizedSentence::from_tokens(block.forms());
-                let line = reader.location().map(|start| start.line);
-                (Origin { block: Some(block), ..Origin::new(&name, line, None) }, Ok(text))
+    /// Streams every file, or every record of one, in order. A missing file is an error now, before
+    /// any model is loaded; each file is opened only when its turn comes.
+    pub fn documents(
+        &self,
+        text: Text,
+    ) -> anyhow::Result<impl Iterator<Item = Document> + Send + use<>> {
+        let mut files = Vec::new();
+        for path in &self.files {
+            let found = (path != Path::new("-")).then(|| path.metadata()).transpose();
+            let found = found.with_context(|| format!("cannot read {}", path.display()))?;
+            if found.is_some_and(|found| found.is_dir()) {
+                let inside = folder::files(path, |path| self.admission(path))?;
+                files.extend(inside.into_iter().map(|path| (self.format_of(&path), path)));
+            } else {
+                anyhow::ensure!(
+                    extension(path) != "json"
+                        || self.format_of(path) != Format::Raw
+                        || self.input.is_some(),
+                    "{} is JSON, not text; pass `--input jsonl` if it has an essay on each line",
+                    path.display()
+                );
+                files.push((self.format_of(path), path.clone()));
             }
-            Err(error) => (Origin::new(&name, None, None), Err(error.into())),
+        }
+        let mut fields = EssayFields { id: self.id_field.clone(), ..Default::default() };
+        fields.text = self.text_field.clone().unwrap_or(fields.text);
+        Ok(files
+            .into_iter()
+            .flat_map(move |(format, path)| document::read(&path, format, &fields, text)))
+    }
+
+    fn chosen(&self) -> Option<Format> {
+        self.input.or(self.tokenized.then_some(Format::Tokenized))
+    }
+
+    fn format_of(&self, path: &Path) -> Format {
+        self.chosen().or_else(|| self.format_by_name(path)).unwrap_or(Format::Raw)
+    }
+
+    fn format_by_name(&self, path: &Path) -> Option<Format> {
+        let has_records = self.text_field.is_some() || self.id_field.is_some();
+        Some(match &*extension(path) {
+            "txt" | "text" => Format::Raw,
+            "md" | "markdown" => Format::Markdown,
+            "jsonl" | "ndjson" => Format::Jsonl,
+            "json" if has_records => Format::Jsonl,
+            _ if has_records && path == Path::new("-") => Format::Jsonl,
+            "csv" => Format::Csv,
+            "tsv" if has_records => Format::Csv,
+            "tsv" => Format::Tsv,
+            "m2" => Format::M2,
+            "conllu" => Format::Conllu,
+            _ => return None,
         })
-    }))
+    }
+
+    fn admission(&self, path: &Path) -> folder::Admission {
+        match self.format_by_name(path) {
+            Some(_) => folder::Admission::Always,
+            None if self.chosen().is_some() || extension(path).is_empty() => {
+                folder::Admission::UnlessBinary
+            }
+            None => folder::Admission::Never,
+        }
+    }
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }

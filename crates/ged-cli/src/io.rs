@@ -1,30 +1,53 @@
 //! Standard input, output and error, as every command uses them.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, BufWriter, Read, StdoutLock, Write};
+use std::io::{self, BufWriter, IsTerminal, Read, StdoutLock, Write};
 use std::path::Path;
+use std::sync::{LazyLock, OnceLock};
 
 use anyhow::Context;
 pub use safe_text::printable;
-use text_input::Lines;
+use text_input::{Encoding, Lines};
+
+/// The bytes of a file or of standard input.
+pub type Reader = Box<dyn Read + Send>;
 
 /// A file or standard input.
-pub type Input = Lines<Box<dyn Read + Send>>;
+pub type Input = Lines<Reader>;
+
+static ENCODING: OnceLock<Encoding> = OnceLock::new();
+
+/// Sets the encoding of all input, once.
+pub fn set_encoding(encoding: Encoding) {
+    ENCODING.get_or_init(|| encoding);
+}
+
+/// What `--encoding` names.
+pub fn encoding() -> Encoding {
+    ENCODING.get().copied().unwrap_or_default()
+}
 
 /// Opens a file, or standard input for `-`.
 pub fn open(path: &Path) -> anyhow::Result<Input> {
     if path == Path::new("-") {
-        return Ok(Lines::from_reader(Box::new(io::stdin()), "<stdin>"));
+        return Ok(Lines::with_encoding(Box::new(io::stdin()), "<stdin>", encoding()));
     }
     let name = path.display().to_string();
     let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
-    Ok(Lines::from_reader(Box::new(file), &name))
+    Ok(Lines::with_encoding(Box::new(file), &name, encoding()))
 }
 
 /// Buffered standard output. Flush it, or a failed write goes unnoticed.
 pub fn stdout() -> BufWriter<StdoutLock<'static>> {
     BufWriter::with_capacity(1 << 16, io::stdout().lock())
+}
+
+/// A file gets the text exactly, and a terminal gets none that it would obey.
+pub fn for_stdout(text: &str) -> Cow<'_, str> {
+    static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stdout().is_terminal());
+    if *IS_TERMINAL { printable(text) } else { text.into() }
 }
 
 /// Writes a line to standard error, which may be closed.

@@ -12,6 +12,8 @@ mod corpus;
 mod detector;
 mod edits;
 #[cfg(feature = "models")]
+mod fetch;
+#[cfg(feature = "models")]
 mod input;
 mod io;
 mod labels;
@@ -33,6 +35,15 @@ use clap::Parser;
 /// Finds wrong words, and gaps where words are missing, in learners' writing.
 #[derive(Parser)]
 #[command(name = "ged", version)]
+struct Program {
+    #[command(subcommand)]
+    command: Command,
+    /// The encoding of input without a byte-order mark, such as windows-1252 or shift_jis
+    #[arg(long, global = true, value_name = "NAME", default_value_t, help_heading = "Input")]
+    encoding: text_input::Encoding,
+}
+
+#[derive(clap::Subcommand)]
 enum Command {
     #[cfg(feature = "models")]
     Check(check::Args),
@@ -53,6 +64,8 @@ enum Command {
     Labels(labels::Args),
     Audit(audit::Args),
     Compare(compare::Args),
+    #[cfg(feature = "models")]
+    Fetch(fetch::Args),
 }
 
 #[derive(clap::Subcommand)]
@@ -79,7 +92,9 @@ enum Eval {
 
 fn main() -> ExitCode {
     let arguments = translate_errant_flags(std::env::args_os().collect());
-    let outcome = match Command::parse_from(arguments) {
+    let Program { command, encoding } = Program::parse_from(arguments);
+    io::set_encoding(encoding);
+    let outcome = match command {
         #[cfg(feature = "models")]
         Command::Check(args) => check::run(args),
         #[cfg(feature = "models")]
@@ -107,6 +122,8 @@ fn main() -> ExitCode {
         Command::Labels(args) => labels::run(args),
         Command::Audit(args) => audit::run(args),
         Command::Compare(args) => compare::run(args),
+        #[cfg(feature = "models")]
+        Command::Fetch(args) => fetch::run(args),
     };
     match outcome {
         Err(error) if !io::is_closed_pipe(&error) => {

@@ -13,7 +13,7 @@ use ud_syntax::{Reader, Tree};
 use crate::{io, runtime};
 
 /// The name of the built-in model.
-const ENGLISH: &str = "english";
+pub const ENGLISH: &str = "english";
 
 /// Which parser to run, and where.
 #[derive(clap::Args)]

@@ -1,12 +1,12 @@
 //! Files with inline tags, named one by one or by their folder.
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use ged_annotator::{TagSet, TaggedDocument};
 
+use crate::input::folder::{self, Admission};
 use crate::io;
 
 const EXTENSIONS: [&str; 3] = ["era", "xml", "txt"];
@@ -36,16 +36,14 @@ impl Input {
     /// Each file once. A folder gives its `.era`, `.xml` and `.txt` files at any depth, but for
     /// hidden ones and those in the subfolder `except`.
     pub fn all(paths: &[PathBuf], except: Option<&Path>) -> anyhow::Result<Vec<Self>> {
-        let (mut inputs, except) = (Vec::new(), except.and_then(|path| path.canonicalize().ok()));
+        let mut inputs = Vec::new();
         for path in paths {
-            let before = inputs.len();
             if path.is_dir() {
-                search(path, Path::new(""), except.as_deref(), &mut inputs)?;
+                inputs.extend(search(path, except)?);
             } else {
                 let relative = path.file_name().unwrap_or_default().into();
                 inputs.push(Self { path: path.clone(), relative });
             }
-            ensure!(inputs.len() > before, "{} has no .era, .xml or .txt file", path.display());
         }
         let mut seen = HashSet::new();
         inputs.retain(|input| seen.insert(input.path.canonicalize().unwrap_or(input.path.clone())));
@@ -57,7 +55,9 @@ impl Input {
     }
 
     pub fn read(&self, tags: Option<&TagSet>) -> anyhow::Result<TaggedDocument> {
-        let document = if self.is_stdin() {
+        let document = if io::encoding() != Default::default() {
+            TaggedDocument::from_lines(io::open(&self.path)?)?
+        } else if self.is_stdin() {
             TaggedDocument::from_reader(std::io::stdin(), "<stdin>")?
         } else {
             TaggedDocument::from_path(&self.path)?
@@ -70,29 +70,24 @@ impl Input {
     }
 }
 
-fn search(
-    folder: &Path,
-    relative: &Path,
-    except: Option<&Path>,
-    inputs: &mut Vec<Input>,
-) -> anyhow::Result<()> {
-    let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let mut entries = entries.with_context(|| format!("cannot read {}", folder.display()))?;
-    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    entries.sort_by_key(fs::DirEntry::file_name);
-    for entry in entries {
-        let (path, relative) = (entry.path(), relative.join(entry.file_name()));
-        let extension = path.extension().unwrap_or_default();
-        // Links to folders are not followed, since they may go round in a circle.
-        if entry.file_type()?.is_dir() {
-            if Some(&*path.canonicalize()?) != except {
-                search(&path, &relative, except, inputs)?;
-            }
-        } else if EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
-            inputs.push(Input { path, relative });
-        }
+/// The files under a folder that may have tags.
+fn search(path: &Path, except: Option<&Path>) -> anyhow::Result<Vec<Input>> {
+    let mut files = folder::files(path, |file| {
+        let extension = file.extension().unwrap_or_default();
+        let is_known = EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
+        if is_known { Admission::Always } else { Admission::Never }
+    })?;
+    let except = except.and_then(|except| except.canonicalize().ok());
+    let inner =
+        except.as_ref().and_then(|except| except.strip_prefix(path.canonicalize().ok()?).ok());
+    if let Some(inner) =
+        inner.filter(|inner| !inner.as_os_str().is_empty()).map(|inner| path.join(inner))
+    {
+        files.retain(|file| !(inner.is_dir() && file.starts_with(&inner)));
     }
-    Ok(())
+    ensure!(!files.is_empty(), "{} has no .era, .xml or .txt file", path.display());
+    let relative = |file: &Path| file.strip_prefix(path).unwrap_or(file).to_owned();
+    Ok(files.into_iter().map(|file| Input { relative: relative(&file), path: file }).collect())
 }
 
 /// The files that only people have tagged. It reports every bad file before it fails.

@@ -1,9 +1,12 @@
-//! A checked sentence as one object of JSON Lines.
+//! JSON Lines: an object for each sentence of a file, and for each record of a collection.
 
 use ged_detector::{CheckedSentence, FlagKind, Operation, Span};
+use learner_text::EssayId;
 use serde::Serialize;
 
+use super::{Out, Renderer, Written};
 use crate::input::Origin;
+use crate::io;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum OffsetUnit {
@@ -15,10 +18,70 @@ pub enum OffsetUnit {
     Utf16,
 }
 
+pub struct JsonLines {
+    unit: OffsetUnit,
+    /// Of the current record.
+    sentences: Vec<CheckedSentence>,
+    error: Option<String>,
+}
+
+impl JsonLines {
+    pub fn new(unit: OffsetUnit) -> Self {
+        Self { unit, sentences: Vec::new(), error: None }
+    }
+}
+
+impl Renderer for JsonLines {
+    fn sentence(&mut self, out: Out<'_>, origin: &Origin, sentence: CheckedSentence) -> Written {
+        if origin.record.is_some() {
+            self.sentences.push(sentence);
+            return Ok(());
+        }
+        write(out, origin, origin.line, Sentence::new(&sentence, self.unit))
+    }
+
+    fn error(&mut self, out: Out<'_>, origin: &Origin, error: String) -> Written {
+        if origin.record.is_some() {
+            self.error.get_or_insert(error);
+        } else if origin.line.is_some() {
+            // Whoever counts lines still finds one for each sentence.
+            write(out, origin, origin.line, serde_json::json!({"error": error}))?;
+        }
+        Ok(())
+    }
+
+    fn end(&mut self, out: Out<'_>, origin: &Origin, warning: Option<&str>) -> Written {
+        let Some(record) = &origin.record else { return Ok(()) };
+        let checked = std::mem::take(&mut self.sentences);
+        let sentences = checked.iter().map(|sentence| Sentence::new(sentence, self.unit)).collect();
+        let essay = Essay { id: origin.id(), error: self.error.take(), warning, sentences };
+        write(out, origin, Some(record.line), essay)
+    }
+}
+
+fn write(out: Out<'_>, origin: &Origin, line: Option<usize>, content: impl Serialize) -> Written {
+    let object = serde_json::to_string(&Located { file: &origin.file, line, content })?;
+    Ok(writeln!(out, "{}", io::for_stdout(&object))?)
+}
+
 #[derive(Serialize)]
-pub struct Record<'a> {
+struct Located<'a, T> {
     file: &'a str,
     line: Option<usize>,
+    #[serde(flatten)]
+    content: T,
+}
+
+#[derive(Serialize)]
+struct Essay<'a> {
+    id: Option<&'a EssayId>,
+    error: Option<String>,
+    warning: Option<&'a str>,
+    sentences: Vec<Sentence<'a>>,
+}
+
+#[derive(Serialize)]
+struct Sentence<'a> {
     tokens: Vec<Token<'a>>,
     word_scores: &'a [f32],
     gap_scores: &'a [f32],
@@ -62,8 +125,8 @@ impl OffsetUnit {
     }
 }
 
-impl<'a> Record<'a> {
-    pub fn new(origin: &'a Origin, sentence: &'a CheckedSentence, unit: OffsetUnit) -> Self {
+impl<'a> Sentence<'a> {
+    fn new(sentence: &'a CheckedSentence, unit: OffsetUnit) -> Self {
         let text = sentence.text();
         let tokens = text
             .tokens()
@@ -80,8 +143,6 @@ impl<'a> Record<'a> {
             message: flag.message(),
         });
         Self {
-            file: &origin.file,
-            line: origin.line,
             tokens: tokens.collect(),
             word_scores: sentence.scores().words(),
             gap_scores: sentence.scores().gaps(),

@@ -11,6 +11,7 @@ use serde::Deserialize;
 use text_input::{Line, Lines};
 
 use super::Args;
+use crate::io;
 
 /// How much of a file is looked at to tell its kind.
 const HEAD_BYTES: u64 = 1 << 16;
@@ -51,7 +52,7 @@ impl Sentences {
         let tail = start().with_context(|| format!("cannot read {name}"))?;
         let kind = kind_of(&head, &name)?;
 
-        let mut lines = Lines::from_reader(Cursor::new(head).chain(tail), &name);
+        let mut lines = Lines::with_encoding(Cursor::new(head).chain(tail), &name, io::encoding());
         let read_into: Box<ReadInto> = match kind {
             Kind::M2 => {
                 let mut reader = M2Reader::from_lines(lines);
@@ -153,7 +154,7 @@ fn kind_of(head: &[u8], name: &str) -> anyhow::Result<Kind> {
         Err(error) if error.error_len().is_none() => &head[..error.valid_up_to()],
         _ => head,
     };
-    let mut lines = Lines::from_reader(whole, name);
+    let mut lines = Lines::with_encoding(whole, name, io::encoding());
     loop {
         let Some(line) = lines.next_line()? else { bail!("{name} has no sentences") };
         let text = line.text().trim_ascii();

@@ -97,7 +97,7 @@ impl Pending {
                 (block, forms)
             }
             None => (
-                typed_block(text, number),
+                typed_block(text, number, &origin),
                 text.tokens().iter().map(|token| token.text().into()).collect(),
             ),
         };
@@ -106,7 +106,7 @@ impl Pending {
 }
 
 /// The words as typed, with the comments and spacing that UD's validator wants.
-fn typed_block(text: &TokenizedSentence, number: usize) -> Sentence {
+fn typed_block(text: &TokenizedSentence, number: usize, origin: &Origin) -> Sentence {
     let (tokens, mut words, mut line) = (text.tokens(), Vec::new(), String::new());
     for (index, token) in tokens.iter().enumerate() {
         let mut word = Word::new(text.typed_token(token));
@@ -122,6 +122,7 @@ fn typed_block(text: &TokenizedSentence, number: usize) -> Sentence {
     }
     let mut block = Sentence::new(words);
     block.add_comment("sent_id", &number.to_string());
+    origin.id().iter().for_each(|id| block.add_comment("record_id", &id.to_string()));
     block.add_comment("text", &line);
     block
 }
