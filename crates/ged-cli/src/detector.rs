@@ -86,7 +86,7 @@ impl ParseArgs {
 }
 
 /// A built-in model, or else a folder. `./english` is a folder.
-fn open(model: &Path) -> anyhow::Result<DetectorModel> {
+pub fn open(model: &Path) -> anyhow::Result<DetectorModel> {
     #[cfg(feature = "research-models")]
     {
         use ged_detector::ResearchModel;
