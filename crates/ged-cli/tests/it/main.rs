@@ -1,12 +1,19 @@
 //! Runs the `ged` program as a user does.
 
+#[cfg(feature = "models")]
+mod annotator;
 mod audit;
 #[cfg(feature = "research-models")]
 mod check;
 mod compare;
+mod edits;
 mod labels;
 #[cfg(feature = "models")]
+mod language_model;
+#[cfg(feature = "models")]
 mod parser;
+mod sercl;
+mod types;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -14,6 +21,16 @@ use std::process::Command;
 /// The program, ready for arguments.
 fn ged() -> Command {
     Command::new(env!("CARGO_BIN_EXE_ged"))
+}
+
+/// The Python that has `errant`: the one beside its command, or else the one on PATH.
+fn python() -> Command {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let beside = std::env::split_paths(&path)
+        .find_map(|folder| folder.join("errant_compare").canonicalize().ok())
+        .expect("errant_compare is on PATH")
+        .with_file_name("python3");
+    if beside.exists() { Command::new(beside) } else { Command::new("python3") }
 }
 
 /// A file among the real corpora.

@@ -1,7 +1,6 @@
 //! `ged compare` beside the real `errant_compare`, which must be on PATH.
 
 use std::fmt::Write;
-use std::process::Command;
 
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -11,7 +10,7 @@ use proptest::test_runner::TestRunner;
 use serde_json::json;
 
 use super::{Files, counts};
-use crate::{data, stdout};
+use crate::{data, python, stdout};
 
 const MODES: [&str; 4] = ["-cs", "-cse", "-ds", "-dt"];
 
@@ -25,16 +24,6 @@ for arguments in sys.argv[1:]:
     main()
     print(end="\0")
 "#;
-
-/// The Python that has `errant`: the one beside its command, or else the one on PATH.
-fn python() -> Command {
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let beside = std::env::split_paths(&path)
-        .find_map(|folder| folder.join("errant_compare").canonicalize().ok())
-        .expect("errant_compare is on PATH")
-        .with_file_name("python3");
-    if beside.exists() { Command::new(beside) } else { Command::new("python3") }
-}
 
 fn assert_same_output(files: &Files, runs: &[String]) {
     let mut python = python();
