@@ -3,9 +3,9 @@
 
 mod alignments;
 mod markup;
-mod report;
 mod russian;
 mod tle;
+mod tokens;
 mod treebank;
 mod write_and_improve;
 
@@ -15,8 +15,8 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use self::report::Report;
 use crate::progress::timed;
+use crate::report::{self, Report};
 use crate::{files, parses};
 
 /// Syntactic error types in learners' English and Russian
@@ -33,6 +33,9 @@ pub struct Args {
     /// Run only these parts
     #[arg(long, value_name = "PART,…", value_delimiter = ',')]
     only: Vec<Part>,
+    /// Which of W&I's sets gives the profiles: the paper's, or one a tenth of its size
+    #[arg(long, value_name = "SET", value_parser = ["train", "dev"], default_value = "train")]
+    levels: String,
     #[command(flatten)]
     parses: parses::Args,
 }
@@ -56,7 +59,7 @@ enum Part {
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let (data, _lock) = (&args.data, files::lock(&args.out)?);
     let wanted = |part: &&Part| args.only.is_empty() || args.only.contains(part);
-    let mut report = Report::new(&args.out);
+    let mut report = Report::new("SErCl", &args.out);
     let loaded = OnceCell::new();
     let english = || match loaded.get() {
         Some(parser) => Ok(parser),
@@ -71,7 +74,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             // The types add to ERRANT's, show what a system misses, and follow proficiency.
             Part::Other => write_and_improve::other(data, english()?, &mut report),
             Part::Recall => write_and_improve::recall(data, english()?, &mut report),
-            Part::Levels => write_and_improve::levels(data, english()?, &mut report),
+            Part::Levels => write_and_improve::levels(data, &args.levels, english()?, &mut report),
             // Another language needs only another parser.
             Part::Russian => russian::features(data, &args.parses.russian(data)?, &mut report),
         })?;

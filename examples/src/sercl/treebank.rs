@@ -47,8 +47,8 @@ pub fn gold(data: &Path, report: &mut Report<'_>) -> anyhow::Result<()> {
     report.paragraph(
         "The edits are the examiners'. The paper's 1,495 replacements fit those that change either \
          label, as does its share of all edits. Cramér's V is between the types by UPOS and by \
-         relation, over the edits that change UPOS. The codes are Cambridge's; the paper's overlap \
-         is with NUCLE's, on NUCLE.",
+         relation, over the edits that change UPOS. The codes are Cambridge's, which name an \
+         operation and a word class as SErCl does; the paper's overlap is with NUCLE's, on NUCLE.",
     );
     report.matrix("tle-pos", &edits.pos_matrix(), &corrections("TLE: parts of speech"))?;
     report.matrix("tle-relation", &edits.relation_matrix(), &corrections("TLE: relations"))?;
@@ -85,6 +85,7 @@ pub fn automatic(data: &Path, parser: &dyn Parser, report: &mut Report<'_>) -> a
     let train = Tle::read(data, &["train"])?;
     let (gold, parsed) = (train.gold()?, train.parsed(parser)?);
     let similarity = gold.similarity(&parsed);
+    let retagged = parsed.survey().doing(&[Replacement]).syntactic(Sercl::Pos);
     let both = gold.survey().edits().iter().zip(parsed.survey().edits());
     let same = both.clone().filter(|(gold, parsed)| gold.words.pos() == parsed.words.pos());
 
@@ -94,6 +95,7 @@ pub fn automatic(data: &Path, parser: &dyn Parser, report: &mut Report<'_>) -> a
         Figure::coefficient("Pearson's r, errors alone", similarity.error_correlation),
         Figure::coefficient("Mean difference, %", similarity.mean_difference.map(|d| 100.0 * d))
             .paper(0.4),
+        Figure::count("Replacements that change UPOS, parsed", retagged.edits().len()),
         Figure::percent("Edits with the same type", share(same.count(), both.count())),
     ]);
     report.paragraph(

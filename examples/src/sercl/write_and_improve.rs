@@ -8,12 +8,10 @@ use m2_labels::{Annotator, M2Reader, Sentence};
 use ud_syntax::Parser;
 
 use super::report::{Figure, Report, corrections, percent, share};
+use super::tokens;
 
 const DEVELOPMENT: &str = "wi+locness/m2/ABCN.dev.gold.bea19.m2";
 const SYSTEM: &str = "system-outputs/UEDIN-MS.m2";
-
-/// The learners' levels, and the native writers, whose essays are only in the development set.
-const LEVELS: [&str; 4] = ["A.train", "B.train", "C.train", "N.dev"];
 
 /// The types whose recall bound the report lists have this many edits in the reference.
 const COMMON: u64 = 20;
@@ -30,6 +28,10 @@ pub fn other(data: &Path, parser: &dyn Parser, report: &mut Report<'_>) -> anyho
         Figure::count("R:OTHER edits that change UPOS", retagged).paper(504),
         Figure::percent("R:OTHER edits that change UPOS", share(retagged, all)).paper(59.9),
     ]);
+    report.paragraph(
+        "The edits are the paper's, so the difference lies in the parser. The paper's is UDPipe, \
+         and a word that is mistagged on either side mostly counts as a change.",
+    );
     report.matrix("other-pos", &other.pos_matrix(), &corrections("R:OTHER: parts of speech"))
 }
 
@@ -38,6 +40,8 @@ pub fn recall(data: &Path, parser: &dyn Parser, report: &mut Report<'_>) -> anyh
     let (gold, system) = (read(data, DEVELOPMENT)?, read(data, SYSTEM)?);
     let same = gold.iter().map(Sentence::tokens).eq(system.iter().map(Sentence::tokens));
     ensure!(same, "{SYSTEM} does not have the sentences of {DEVELOPMENT}");
+    let (gold_tokens, system_tokens) =
+        (tokens::retagged(&gold, parser)?, tokens::retagged(&system, parser)?);
     let gold = Survey::new(&gold, Annotator(0), parser)?;
     let system = Survey::new(&system, Annotator(0), parser)?;
     let bounds = RecallBounds::new(&gold, &system, Sercl::Pos);
@@ -57,9 +61,15 @@ pub fn recall(data: &Path, parser: &dyn Parser, report: &mut Report<'_>) -> anyh
         ),
     ]);
     report.paragraph(
-        "These are edits. Here the paper counts the source tokens whose tag differs between two \
-         parses, edited or not, and charges an added or removed word to its neighbour.",
+        "Those are edits. The paper's counts are of source tokens whose tag differs between two \
+         parses, edited or not, with an added or removed word charged to its neighbour. Counted \
+         that way the bound is near the paper's, and what is left lies in the parser.",
     );
+    report.figures([
+        Figure::count("By token: in the reference", gold_tokens).paper(4790),
+        Figure::count("By token: by the system", system_tokens).paper(2686),
+        Figure::percent("By token: upper bound", share(system_tokens, gold_tokens)).paper(56),
+    ]);
     let common = bounds.by_type().into_iter().filter(|(_, bound)| bound.reference >= COMMON);
     let rows = common.map(|(name, bound)| {
         let (reference, system) = (bound.reference.to_string(), bound.system.to_string());
@@ -69,11 +79,17 @@ pub fn recall(data: &Path, parser: &dyn Parser, report: &mut Report<'_>) -> anyh
     Ok(())
 }
 
-/// The paper's Table 3.
-pub fn levels(data: &Path, parser: &dyn Parser, report: &mut Report<'_>) -> anyhow::Result<()> {
+/// The paper's Table 3. `set` is `train` or `dev`.
+pub fn levels(
+    data: &Path,
+    set: &str,
+    parser: &dyn Parser,
+    report: &mut Report<'_>,
+) -> anyhow::Result<()> {
     let mut profiles = Vec::new();
-    for level in LEVELS {
-        let sentences = read(data, &format!("wi+locness/m2/{level}.gold.bea19.m2"))?;
+    // The native writers' essays are only in the development set.
+    for (level, set) in [("A", set), ("B", set), ("C", set), ("N", "dev")] {
+        let sentences = read(data, &format!("wi+locness/m2/{level}.{set}.gold.bea19.m2"))?;
         profiles.push(Profile::new(&sentences, Annotator(0), parser)?);
     }
     let tags = Vec::from_iter(profiles[0].lexical_tags());
@@ -81,7 +97,7 @@ pub fn levels(data: &Path, parser: &dyn Parser, report: &mut Report<'_>) -> anyh
     let rising = tags.iter().filter(|tag| survival(tag)[..3].is_sorted_by(|low, high| low < high));
     let natives_ahead = tags.iter().filter(|tag| survival(tag)[3] > survival(tag)[2]);
 
-    report.heading("Words whose tag survives correction, by level, in W&I+LOCNESS");
+    report.heading(&format!("Words whose tag survives correction, by level, in W&I {set}"));
     report.figures([
         Figure::percent("Tags that rise from A to B to C", share(rising.count(), tags.len()))
             .paper(100),
