@@ -2,6 +2,7 @@
 
 mod documents;
 mod files;
+mod folds;
 mod near;
 mod protocol;
 mod real;

@@ -23,7 +23,7 @@ use safe_text::spreadsheet_cell;
 /// assert_eq!(csv, b"written \\ corrected,Acc,Gen,Nom\nAcc,0,0,1\nGen,0,0,0\nNom,0,2,0\n");
 /// # Ok::<(), std::io::Error>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct ConfusionMatrix {
     /// Only the cells that are not zero.
     rows: BTreeMap<String, BTreeMap<String, u64>>,

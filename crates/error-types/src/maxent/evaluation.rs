@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use corpus_audit::Fold;
 use ged_metrics::{Beta, Breakdown, Counts};
 use rayon::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::features::Depth;
 use super::model::TypeModel;
@@ -13,7 +13,7 @@ use super::training::{TrainingOptions, check_types, gold_type};
 use crate::{AnalyzedEdit, ConfusionMatrix, Error};
 
 /// How a model's types compare with those that the edits had. It holds at least one edit.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Evaluation {
     confusion: ConfusionMatrix,
     /// Each answer's probability, and whether it was right.
@@ -22,7 +22,7 @@ pub struct Evaluation {
 }
 
 /// What it costs, and leaves, when a person reviews the edits below some probability.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Review {
     /// The share of the edits that are reviewed.
     pub share: f64,

@@ -21,10 +21,12 @@ const MIN_STEPS: usize = 30_000;
 const INITIAL_SQUARES: f32 = 10.0;
 /// An example whose class has this probability is left alone.
 const SETTLED: f32 = 0.99;
-/// Smaller weights are not kept.
+/// A large model drops the weights below this, and the features with none above the next. That
+/// halves it at no cost.
 const NEGLIGIBLE_WEIGHT: f32 = 0.025;
-/// Nor is a feature whose weights are all smaller than this. That halves a model, at no cost.
 const NEGLIGIBLE_FEATURE: f32 = 0.06;
+/// A model with fewer features drops less, since easy data leaves all its weights small.
+const MANY_FEATURES: f32 = 200_000.0;
 /// The square of a far smaller gradient would be a subnormal number, and those are very slow.
 const NEGLIGIBLE_GRADIENT: f32 = 1e-6;
 
@@ -161,12 +163,13 @@ impl Table {
 
     /// The weights that matter, scaled for examples that have all their features.
     fn into_logistic(self, numbers: KeyMap<u32>, classes: usize, scale: f32) -> Logistic {
+        let size = (numbers.len() as f32 / MANY_FEATURES).min(1.0);
         let kept = |number: u32| {
             let cells = self.rows[number as usize].range();
             let cells = cells.map(|cell| (self.classes[cell], self.weights[cell] * scale));
-            cells.filter(|(_, weight)| weight.abs() >= NEGLIGIBLE_WEIGHT)
+            cells.filter(move |(_, weight)| weight.abs() >= size * NEGLIGIBLE_WEIGHT)
         };
-        let matters = |(_, weight): (u16, f32)| weight.abs() >= NEGLIGIBLE_FEATURE;
+        let matters = |(_, weight): (u16, f32)| weight.abs() >= size * NEGLIGIBLE_FEATURE;
         let used = numbers.into_iter().filter(|&(_, number)| kept(number).any(matters));
         let (features, numbers) = KeyIndex::split(used.collect());
         let (mut starts, mut weights) = (vec![0], Vec::new());

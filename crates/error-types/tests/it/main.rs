@@ -1,4 +1,6 @@
 //! The crate through its public interface.
 
+mod analysis;
 mod confusion;
+mod maxent;
 mod sercl;
