@@ -3,8 +3,11 @@
 mod detection;
 mod files;
 mod hardware;
+mod louvain;
+mod maxent;
 mod parses;
 mod progress;
+mod report;
 mod russian;
 mod sercl;
 
@@ -18,11 +21,15 @@ use clap::Parser;
 enum Study {
     Detection(detection::Args),
     Sercl(sercl::Args),
+    Maxent(maxent::Args),
+    Louvain(louvain::Args),
 }
 
 fn main() -> ExitCode {
     let outcome = match Study::parse() {
         Study::Detection(args) => detection::run(&args),
+        Study::Louvain(args) => louvain::run(&args),
+        Study::Maxent(args) => maxent::run(&args),
         Study::Sercl(args) => sercl::run(&args),
     };
     match outcome {

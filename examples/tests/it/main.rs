@@ -1,4 +1,6 @@
 //! Runs the `study` program as a user does.
 
 mod detection;
+mod louvain;
+mod maxent;
 mod sercl;

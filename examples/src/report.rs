@@ -1,4 +1,4 @@
-//! The study's results: `report.md`, `figures.csv`, and each matrix as CSV and SVG.
+//! A study's results: `report.md`, `figures.csv`, and each matrix as CSV and SVG.
 
 use std::path::Path;
 
@@ -59,8 +59,8 @@ impl Figure {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(folder: &'a Path) -> Self {
-        Self { folder, markdown: "# SErCl\n".into(), figures: Vec::new() }
+    pub fn new(title: &str, folder: &'a Path) -> Self {
+        Self { folder, markdown: format!("# {title}\n"), figures: Vec::new() }
     }
 
     pub fn heading(&mut self, title: &str) {
