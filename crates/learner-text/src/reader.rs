@@ -4,7 +4,7 @@ use text_input::{Error, Line, Lines};
 
 use crate::sentence::LineStart;
 use crate::splitter::Splitter;
-use crate::{Offset, Span, Token, TokenizedSentence};
+use crate::{MAX_ESSAY_BYTES, Offset, Span, Token, TokenizedSentence};
 
 /// Streams the sentences of a file or a pipe.
 ///
@@ -47,7 +47,8 @@ impl<R: Read> SentenceReader<R> {
 
     /// Reads one sentence a line, with spaces or tabs between its tokens.
     ///
-    /// Tokens are normalised and never cut. An empty line is a sentence without tokens.
+    /// Tokens are normalised and never cut. An empty line is a sentence without tokens. A line
+    /// of over [`MAX_ESSAY_BYTES`] is an error, after which reading goes on.
     pub fn tokenized(lines: Lines<R>) -> Self {
         let next = LineStart { number: 1, offset: Offset::default() };
         Self { lines, format: Format::Tokenized { next } }
@@ -75,15 +76,20 @@ impl<R: Read> Iterator for SentenceReader<R> {
                 }
             },
             Format::Tokenized { next } => {
-                Some(self.lines.next_line().transpose()?.map(|line| cut_at_spaces(line, next)))
+                Some(self.lines.next_line().transpose()?.and_then(|line| cut_at_spaces(line, next)))
             }
         }
     }
 }
 
 /// The sentence on the line that starts at `next`, which moves on to the line after it.
-fn cut_at_spaces(line: Line<'_>, next: &mut LineStart) -> TokenizedSentence {
+fn cut_at_spaces(line: Line<'_>, next: &mut LineStart) -> Result<TokenizedSentence, Error> {
     let (text, start) = (line.with_ending(), *next);
+    if text.len() > MAX_ESSAY_BYTES {
+        *next = LineStart { number: start.number + 1, offset: start.offset.after(text) };
+        let (location, limit) = (line.location(), MAX_ESSAY_BYTES);
+        return Err(Error::TooLong { location, what: "sentence", limit });
+    }
     let position = |offset: Offset| offset.bytes - start.offset.bytes;
     let mut at =
         start.offset.after(&text[..text.len() - text.trim_start_matches('\u{feff}').len()]);
@@ -101,5 +107,5 @@ fn cut_at_spaces(line: Line<'_>, next: &mut LineStart) -> TokenizedSentence {
         (Some(first), Some(last)) => &text[position(first.span.start)..position(last.span.end)],
         _ => "",
     };
-    TokenizedSentence::new(tokens, typed.to_owned(), start)
+    Ok(TokenizedSentence::new(tokens, typed.to_owned(), start))
 }

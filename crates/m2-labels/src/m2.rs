@@ -9,6 +9,9 @@ use crate::{Annotator, Edit, Error, Sentence};
 
 const SEPARATOR: &str = "|||";
 
+/// Bounds the memory that one sentence and its edits take.
+const MAX_BLOCK_BYTES: usize = 4 << 20;
+
 /// Streams the sentences of an M2 file. After an error there are no more.
 pub struct M2Reader<R> {
     lines: Option<Lines<R>>,
@@ -43,8 +46,14 @@ impl<R: Read> M2Reader<R> {
     fn read(&mut self, sentence: &mut Sentence) -> Result<bool, text_input::Error> {
         let Some(lines) = &mut self.lines else { return Ok(false) };
         let mut is_open = self.begun.take().map(|begun| *sentence = begun).is_some();
+        let mut size = 0;
         while let Some(line) = lines.next_line()? {
             let text = line.text().trim_ascii();
+            size = text.len() + if text.starts_with('S') { 0 } else { size };
+            if size > MAX_BLOCK_BYTES {
+                let (location, limit) = (line.location(), MAX_BLOCK_BYTES);
+                return Err(text_input::Error::TooLong { location, what: "sentence", limit });
+            }
             match split_word(text) {
                 ("", _) if is_open => break,
                 ("", _) => {}

@@ -10,6 +10,9 @@ use crate::{Error, Sentence, Word};
 const COLUMNS: [&str; 10] =
     ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"];
 
+/// Bounds the memory that one sentence and its comments take.
+const MAX_BLOCK_BYTES: usize = 16 << 20;
+
 /// Reads CoNLL-U, one [`Sentence`] at a time. After an error there are no more.
 pub struct Reader<R> {
     lines: Lines<R>,
@@ -52,7 +55,13 @@ impl<R: Read> Reader<R> {
     }
 
     fn read(&mut self) -> Result<Option<Sentence>, text_input::Error> {
+        let mut size = 0;
         while let Some(line) = self.lines.next_line()? {
+            size += line.text().len();
+            if size > MAX_BLOCK_BYTES {
+                let (location, limit) = (line.location(), MAX_BLOCK_BYTES);
+                return Err(text_input::Error::TooLong { location, what: "sentence", limit });
+            }
             let row = Row::parse(line)?;
             // A sentence also ends where the next begins, should the blank line be missing.
             let ends =

@@ -170,6 +170,12 @@ fn records(
 fn from_text(sentences: SentenceReader<io::Reader>, start: Origin) -> Items {
     Box::new(sentences.map(move |sentence| match sentence {
         Ok(text) => start.item(text),
+        // It stands for one line, and more follow.
+        Err(text_input::Error::TooLong { location, limit, .. }) => {
+            let error =
+                anyhow::anyhow!("the sentence is longer than the limit of {} MiB", limit >> 20);
+            (start.at(Some(location.line), None), Err(error))
+        }
         Err(error) => (start.clone(), Err(error.into())),
     }))
 }
