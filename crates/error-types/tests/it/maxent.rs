@@ -33,6 +33,12 @@ fn corpus(nouns: &str) -> Vec<Sentence> {
 
 const NOUNS: &str = "walrus lantern pebble carpet wagon ladder meadow violin";
 
+/// As in any real corpus, some of the wrong words occur nowhere else.
+fn training_corpus() -> Vec<Sentence> {
+    let rare = |noun| edited(&format!("I saw two [{noun}|{noun}s] ."), "number");
+    [corpus(NOUNS), ["otter", "spoon", "tulip"].map(rare).into()].concat()
+}
+
 fn train(analysis: &Analysis<'_>, features: Features) -> TypeModel {
     let mut options = TrainingOptions::default();
     options.features = features;
@@ -40,7 +46,7 @@ fn train(analysis: &Analysis<'_>, features: Features) -> TypeModel {
 }
 
 fn trained() -> TypeModel {
-    train(&Analysis::new(&corpus(NOUNS), None).unwrap(), Features::Full)
+    train(&Analysis::new(&training_corpus(), None).unwrap(), Features::Full)
 }
 
 fn classify(model: &TypeModel, text: &str) -> String {
@@ -59,7 +65,7 @@ fn tagged(sentences: &[Sentence], tag: impl Fn(&str) -> String) -> Analysis<'_> 
 
 #[test]
 fn every_set_of_features_types_edits_of_new_words() {
-    let (seen, new) = (corpus(NOUNS), corpus("kettle bridge"));
+    let (seen, new) = (training_corpus(), corpus("kettle bridge"));
     for features in Features::ALL {
         let model = train(&Analysis::new(&seen, None).unwrap(), features);
         let evaluation = model.evaluate(Analysis::new(&new, None).unwrap().edits()).unwrap();
