@@ -1,13 +1,32 @@
+mod files;
+mod page;
+mod records;
+
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
 use crate::{data, failure, file, ged, stdout};
 
 const ESSAY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/essay.txt");
+
+/// `ged check` with the quickest model.
+fn fast(format: &str) -> Command {
+    let mut command = ged();
+    command.args(["check", "--model=english-fast", "--format", format]);
+    command
+}
+
+/// The JSON Lines and the standard error of a command that must end with this status.
+fn lines_and_messages(command: &mut Command, status: i32) -> (Vec<Value>, String) {
+    let output = command.output().unwrap();
+    let messages = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(output.status.code(), Some(status), "{messages}");
+    (output.stdout.lines().map(|line| line.unwrap().parse().unwrap()).collect(), messages)
+}
 
 fn records(arguments: &[&str], suffix: &str, content: impl AsRef<[u8]>) -> Vec<Value> {
     let output = stdout(

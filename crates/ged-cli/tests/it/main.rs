@@ -7,6 +7,8 @@ mod audit;
 mod check;
 mod compare;
 mod edits;
+#[cfg(all(unix, feature = "models"))]
+mod fetch;
 mod labels;
 #[cfg(feature = "models")]
 mod language_model;
@@ -14,6 +16,8 @@ mod language_model;
 mod parser;
 mod sercl;
 mod types;
+#[cfg(unix)]
+mod writing;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -21,6 +25,14 @@ use std::process::Command;
 /// The program, ready for arguments.
 fn ged() -> Command {
     Command::new(env!("CARGO_BIN_EXE_ged"))
+}
+
+/// The program, whose writes fail once a file has a few kilobytes.
+#[cfg(unix)]
+fn ged_on_full_disk() -> Command {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", "trap '' XFSZ; ulimit -f 16; exec \"$0\" \"$@\"", env!("CARGO_BIN_EXE_ged")]);
+    shell
 }
 
 /// The Python that has `errant`: the one beside its command, or else the one on PATH.
