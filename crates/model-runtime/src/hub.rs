@@ -8,11 +8,10 @@ use std::time::Duration;
 
 use atomic_file::AtomicFile;
 use sha2::{Digest, Sha256};
+use ureq::http::{Method, Request, Response};
 use ureq::tls::{RootCerts, TlsConfig};
 
 use crate::{Error, Progress, Step, Unit};
-
-const MAX_REDIRECTS: u32 = 10;
 
 /// One file of a model at a pinned revision.
 #[derive(Clone, Copy, Debug)]
@@ -94,8 +93,7 @@ impl Hub {
             return Err(Error::Offline { path });
         }
         let url = self.url(repository, "main", name);
-        // The commit is named by the hub's own answer, and not by where that redirects to.
-        let response = match self.get(&url, 0) {
+        let response = match self.ask(Method::HEAD, &url) {
             Err(ureq::Error::StatusCode(401 | 403 | 404)) => return Ok(None),
             result => result.map_err(|error| Error::Download { url, source: error.into_io() })?,
         };
@@ -141,14 +139,12 @@ impl Hub {
         }
         let url = self.url(repository, revision, name);
         let failed = |source| Error::Download { url: url.clone(), source };
-        let body = self.get(&url, MAX_REDIRECTS).map(ureq::http::Response::into_body).map_err(
-            |error| {
-                failed(match error {
-                    ureq::Error::StatusCode(404) => io::Error::new(ErrorKind::NotFound, error),
-                    _ => error.into_io(),
-                })
-            },
-        )?;
+        let body = self.ask(Method::GET, &url).map(Response::into_body).map_err(|error| {
+            failed(match error {
+                ureq::Error::StatusCode(404) => io::Error::new(ErrorKind::NotFound, error),
+                _ => error.into_io(),
+            })
+        })?;
         let (task, total) = (format!("downloading {repository}: {name}"), body.content_length());
 
         let mut draft = AtomicFile::create(&path).map_err(Error::at(folder))?;
@@ -170,11 +166,9 @@ impl Hub {
         Ok(path)
     }
 
-    fn get(
-        &self,
-        url: &str,
-        max_redirects: u32,
-    ) -> Result<ureq::http::Response<ureq::Body>, ureq::Error> {
+    fn ask(&self, method: Method, url: &str) -> Result<Response<ureq::Body>, ureq::Error> {
+        // A commit is named by the hub's own answer, and not by where that redirects to.
+        let max_redirects = if method == Method::HEAD { 0 } else { 10 };
         // The system's roots, so that a network with a private authority works.
         let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
         let config = ureq::Agent::config_builder()
@@ -182,11 +176,11 @@ impl Hub {
             .max_redirects(max_redirects)
             .timeout_connect(Some(Duration::from_secs(20)))
             .timeout_per_read(Some(Duration::from_secs(120)));
-        let mut request = config.build().new_agent().get(url);
+        let mut request = Request::builder().method(method).uri(url);
         if let Some(token) = &self.token {
             request = request.header("Authorization", format!("Bearer {}", token.trim()));
         }
-        request.call()
+        config.build().new_agent().run(request.body(())?)
     }
 }
 
