@@ -6,9 +6,9 @@ use crate::attention::{Causal, split_texts};
 use crate::model::shared_length;
 use crate::network::{Network, Rows};
 
-/// The most tokens whose activations are kept at once, unless one text has more. A batch with more
-/// takes several passes, whose gradients add up.
-const PASS_TOKENS: usize = 1536;
+/// The most tokens, after the start that they share, of the texts whose activations are kept at
+/// once, unless one text has more. A batch with more takes several passes, whose gradients add up.
+const PASS_TOKENS: usize = 768;
 
 /// The most logits that exist at once.
 const LOGITS: i64 = 12 << 20;
@@ -29,7 +29,7 @@ impl Loss<'_> {
         while !rest.is_empty() {
             let fits = |&count: &usize| {
                 let tokens: usize = rest[..count].iter().map(|text| text.len()).sum();
-                tokens - (count - 1) * shared_length(&rest[..count]) <= PASS_TOKENS
+                tokens - count * shared_length(&rest[..count]) <= PASS_TOKENS
             };
             let (pass, later) =
                 rest.split_at((2..=rest.len()).take_while(fits).last().unwrap_or(1));
