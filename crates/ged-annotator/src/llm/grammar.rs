@@ -261,10 +261,14 @@ mod tests {
             let text = TaggedText::untagged(&text);
             let grammar = Grammar { original: &Original::new(text.text(), |_| true), names: &NAMES };
             let (mut state, mut answer, mut choices) = (State::default(), Vec::new(), choices.iter());
-            while !(grammar.is_complete(state) && (choices.len() == 0 || answer.len() % 2 == 0)) {
+            loop {
                 let is_offered = |byte: &u8| !matches!(state.phase, Phase::Correction { .. }) || b"\"x".contains(byte);
                 let allowed = (0..=u8::MAX).filter(is_offered).filter(|&byte| grammar.step(state, byte).is_some());
                 let allowed: Vec<_> = allowed.collect();
+                let would_stop = allowed.is_empty() || choices.len() == 0 || answer.len() % 2 == 0;
+                if would_stop && grammar.is_complete(state) {
+                    break;
+                }
                 prop_assert!(!allowed.is_empty() && answer.len() < 20_000, "{}", answer.escape_ascii());
                 answer.push(choices.next().map_or(allowed[0], |choice| *choice.get(&allowed)));
                 state = grammar.step(state, answer[answer.len() - 1]).unwrap();

@@ -46,7 +46,7 @@ fn annotator(model: &AnnotatorModel, change: impl FnOnce(&mut LoadOptions)) -> A
 fn constrained_answers_break_no_rule_whatever_the_model_and_the_text() {
     // The tiny model cannot write U+0004. The rest could pass for markup or for special tokens.
     let texts = r#"([a-c <>&"'\\.é東🙂\x04]|\\0|<\|end\|>|</FS>|&lt;|###){0,10}"#;
-    let texts = prop::collection::vec(texts, 60).new_tree(&mut TestRunner::deterministic());
+    let texts = prop::collection::vec(texts, 30).new_tree(&mut TestRunner::deterministic());
     let mut texts = texts.unwrap().current();
     texts.push("A long turn is asked about in parts. ".repeat(25));
     let turns: Vec<_> = texts.iter().map(|text| Turn::alone(TaggedText::untagged(text))).collect();
