@@ -15,7 +15,7 @@ import json
 import subprocess
 import time
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
@@ -37,6 +37,9 @@ CASES = {
     "batch of 16, long shared start": ([f"{EXAMPLES} Now: {q}" for q in QUESTIONS[16:]], 16),
 }
 
+# The classes that `transformers` picks when it loads a model are not known before.
+Loaded: TypeAlias = Any
+
 
 class Run(NamedTuple):
     seconds: float
@@ -44,7 +47,7 @@ class Run(NamedTuple):
     answers: list[str]
 
 
-def run_transformers(model: Any, tokenizer: Any, questions: list[str], batch: int) -> Run:
+def run_transformers(model: Loaded, tokenizer: Loaded, questions: list[str], batch: int) -> Run:
     start, answers, tokens = time.perf_counter(), [], 0
     for first in range(0, len(questions), batch):
         chats = [[{"role": "user", "content": text}] for text in questions[first : first + batch]]

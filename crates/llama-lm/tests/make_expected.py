@@ -6,13 +6,13 @@
 
 The tiny model is random, and has what SmolLM2 lacks of Llama 3: scaled rotary positions, untied
 embeddings, a head width of its own, shards, and a template file with a start token. To keep the
-files small, a row of logits is stored as every n-th value, from a start that moves on with each row.
+files small, a row of logits is stored as every n-th value, from a start that moves with the row.
 """
 
 import json
 import math
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import torch
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
@@ -53,6 +53,9 @@ TEMPLATE = """\
 {% endif %}
 """
 TAGGED = 'We <GA corr="a">\\0</GA>, <FS corr="\\0">the</FS><GVT corr="?">&lt;</GVT>. &amp;'
+
+# The classes that `transformers` picks when it loads a model are not known before.
+Loaded: TypeAlias = Any
 
 
 def make_tiny(folder: Path) -> None:
@@ -102,7 +105,7 @@ def make_tiny(folder: Path) -> None:
     (folder / "generation_config.json").unlink()
 
 
-def answers(model: Any, tokenizer: Any) -> list[dict[str, Any]]:
+def answers(model: Loaded, tokenizer: Loaded) -> list[dict[str, Any]]:
     stride = model.config.vocab_size // VALUES_PER_ROW
     chats = []
     for question in QUESTIONS:
@@ -142,7 +145,7 @@ class LowRank(torch.nn.Module):
         return weight + self.up @ self.down
 
 
-def tuning_losses(model: Any, texts: list[list[int]], steps: int = 8) -> list[float]:
+def tuning_losses(model: Loaded, texts: list[list[int]], steps: int = 8) -> list[float]:
     """The loss of each step on one padded batch, with plain autograd and PyTorch's AdamW."""
     model.requires_grad_(False)
     for layer in model.model.layers:
