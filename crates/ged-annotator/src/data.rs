@@ -118,3 +118,32 @@ pub(crate) fn tag_names(turn: &Turn) -> impl Iterator<Item = &str> {
 fn coarsened(tagged: &TaggedText, set: &TagSet) -> Result<TaggedText, TagError> {
     tagged.filter_map(|tag| Some(Tag { name: set.category_of(&tag.name).to_owned(), ..tag }))
 }
+
+#[cfg(test)]
+mod tests {
+    use learner_text::TaggedDocument;
+
+    use super::*;
+
+    fn turns(lines: &str, name: &str) -> Vec<Turn> {
+        Turn::all(&TaggedDocument::from_bytes(lines.as_bytes(), name).unwrap())
+    }
+
+    #[test]
+    fn a_development_file_is_not_also_learned() {
+        let [one, other] = ["one.txt", "other.txt"].map(|name| turns("<FS>teh</FS>", name));
+        let data = TrainingData::new([&one[..], &other].concat(), other, None).unwrap();
+        assert!(data.train().iter().map(Turn::writer).eq(["one.txt"]));
+    }
+
+    #[test]
+    fn only_a_persons_tags_from_the_set_are_learned() {
+        let refusal = |lines| {
+            let (train, dev) = (turns(lines, "a.txt"), turns("<FS>teh</FS>", "b.txt"));
+            TrainingData::new(train, dev, Some(TagSet::found(["FS"]))).unwrap_err()
+        };
+        assert!(matches!(refusal("plain"), Error::NoTags("training")));
+        assert!(matches!(refusal("ok\n<FS by='model'>a</FS>"), Error::Draft(at) if at.line == 2));
+        assert!(matches!(refusal("<GA>a</GA>"), Error::Tags(TagError::UnknownTag { .. })));
+    }
+}

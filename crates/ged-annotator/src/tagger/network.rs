@@ -17,7 +17,10 @@ use crate::Error;
 const ROLES: i64 = 4;
 
 /// Adam moves every weight at one pace, so the few telling inputs are made louder than the many.
-const LOUD: f64 = 20.0;
+const LOUD: f64 = 60.0;
+
+/// The same for the chances of the detector's types, which share a total of 1.
+const LOUDER: f64 = 200.0;
 
 const DROPOUT: f64 = 0.3;
 
@@ -120,7 +123,7 @@ impl Network {
 
 /// A head's hidden units, and the chance that it gives each of the detector's error types.
 fn evidence(head: &HeadOutputs) -> Tensor {
-    let types = head.types.iter().map(|logits| logits.softmax(1, Kind::Float) * LOUD);
+    let types = head.types.iter().map(|logits| logits.softmax(1, Kind::Float) * LOUDER);
     Tensor::cat(&[head.units.shallow_clone()].into_iter().chain(types).collect::<Vec<_>>(), 1)
 }
 

@@ -17,8 +17,8 @@ use crate::model::MethodManifest;
 use crate::training::Fitted;
 use crate::{Error, TrainingData, TrainingOptions, Turn};
 
-/// How many pieces a run should see, within the limits on its epochs.
-const PIECES_TO_SEE: usize = 65_000;
+/// How many pieces a run should see, within the limits on its epochs. A plain encoder needs more.
+const PIECES_TO_SEE: usize = 45_000;
 
 /// More would only be slow.
 const MAX_TAGS: usize = 1000;
@@ -59,7 +59,7 @@ pub(crate) fn fit(
     let lessons: Vec<_> = sentences.all.iter().map(lesson).collect();
     let network = Network::new(training.starting_heads()?, tags.len(), options.runtime)?;
     let total: usize = sentences.pieces.iter().map(|pieces| pieces.ids().len()).sum();
-    let wanted = if settings.start.is_some() { PIECES_TO_SEE } else { 2 * PIECES_TO_SEE };
+    let wanted = if settings.start.is_some() { PIECES_TO_SEE } else { 3 * PIECES_TO_SEE };
     let epochs = options.epochs.unwrap_or(wanted.div_ceil(total.max(1)).clamp(3, 20));
     let heads = network.parameters();
     let (encoder, parameters) = training.run(
