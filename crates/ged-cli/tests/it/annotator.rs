@@ -96,7 +96,7 @@ fn training_skips_drafts_and_untagged_files() {
 
 #[test]
 fn it_learns_every_shape_of_tag() {
-    let gold = file(".era", chat("Kim", &["desk", "bell"]));
+    let gold = file(".era", chat("Kim", &["kite", "lamp"]));
     let scores = stdout(with_model(&["eval", "annotator", "--format", "json"]).arg(&gold));
     let scores: Value = serde_json::from_str(&scores).unwrap();
     assert_eq!(scores["turns"], 12);
@@ -109,7 +109,7 @@ fn it_learns_every_shape_of_tag() {
 
 #[test]
 fn each_line_comes_back_with_its_text() {
-    let typed = "Kim and i want a <b> & a \"desk\" <3\r\n\r\n  Kim  bought desk. \u{1f642}\r\n";
+    let typed = "Kim and i want a <b> & a \"kite\" <3\r\n\r\n  Kim  bought kite. \u{1f642}\r\n";
     let lines = stdout(with_model(&["annotate"]).stdin(fs::File::open(file("", typed)).unwrap()));
     assert!(lines.contains(r#"<DMCC corr="I" by="model" confidence="#), "{lines}");
     assert!(lines.contains(r#"bought<GA corr="" by="model" confidence="#), "{lines}");
@@ -123,16 +123,17 @@ fn each_line_comes_back_with_its_text() {
 fn a_persons_tags_stay_and_a_second_run_changes_nothing() {
     let own = "<DMCC corr='I'  note=\"sure\">i</DMCC>";
     let xml = format!(
-        "\u{feff}<text>\r\n<turn type=\"chatbot\">Kim and i want a desk.</turn>\r\n\
-         <turn type=\"student\">Kim and {own} want a desk. Kim bought bell.</turn></text>"
+        "\u{feff}<text>\r\n<turn type=\"chatbot\">Kim and i want a kite.</turn>\r\n\
+         <turn type=\"student\">Kim and {own} want a kite. Kim bought lamp.</turn></text>"
     );
-    let first = stdout(&mut annotate(file(".era", &xml)));
-    assert!(first.starts_with(&xml[..xml.find(" want a desk. Kim").unwrap()]), "{first}");
+    let input = file(".era", &xml);
+    let first = stdout(&mut annotate(&input));
+    assert!(first.starts_with(&xml[..xml.find(" want a kite. Kim").unwrap()]), "{first}");
     assert!(first.contains(r#"<GA corr="" by="model""#), "{first}");
     let draft = file(".era", &first);
     assert_eq!(stdout(&mut annotate(&draft)), first);
     assert!(failure(ged().arg("labels").arg(&draft)).contains(":3: expected only a person's tags"));
-    assert!(stdout(ged().arg("labels").arg(file(".era", xml))).starts_with("Kim and [i] want"));
+    assert!(stdout(ged().arg("labels").arg(&input)).starts_with("Kim and [i] want"));
 }
 
 #[test]
@@ -140,7 +141,7 @@ fn one_run_reports_every_bad_file_and_annotates_the_rest() {
     let data = folder(&[
         ("in/a.era", "<text>\n<turn>R&B</turn></text>"),
         ("in/b.txt", "fine\n<XX corr=\"\">odd</XX>"),
-        ("in/more/c.txt", "=Kim and i want a desk."),
+        ("in/more/c.txt", "=Kim and i want a kite."),
         ("set", "DMCC\nGA"),
     ]);
     let [input, out, review, set] =
@@ -154,12 +155,12 @@ fn one_run_reports_every_bad_file_and_annotates_the_rest() {
     assert!(out.join("more/c.txt").exists() && !out.join("a.era").exists());
     let review = fs::read_to_string(review).unwrap();
     assert!(review.starts_with("file,context,tag,confidence,"));
-    assert!(review.contains("c.txt,'=Kim and [i] want a desk.,DMCC,"), "{review}");
+    assert!(review.contains("c.txt,'=Kim and [i] want a kite.,DMCC,"), "{review}");
 }
 
 #[test]
 fn neither_an_input_nor_a_corrected_draft_is_replaced() {
-    let typed = "Kim and i want a desk.";
+    let typed = "Kim and i want a kite.";
     let data = folder(&[("a.txt", typed), ("drafts/a.txt", "corrected by hand")]);
     let [input, drafts] = ["a.txt", "drafts"].map(|name| data.path().join(name));
     for out in [data.path(), &input, &data.path().join("new/..")] {

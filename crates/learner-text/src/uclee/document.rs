@@ -4,11 +4,16 @@ use std::path::Path;
 use std::sync::Arc;
 
 use m2_labels::Location;
+use quick_xml::Reader;
+use quick_xml::events::Event;
 use text_input::{Error, Lines};
 
 use super::block::{Block, Element};
 use super::parser::{self, Container, Found};
 use super::{Passage, Tag, TagError, TagSet, plain};
+
+/// A document is held in memory whole, so a larger one is refused.
+const MAX_DOCUMENT_BYTES: usize = 64 << 20;
 
 /// A UCLEE XML file, or plain text with inline tags.
 ///
@@ -83,10 +88,7 @@ impl TaggedDocument {
 
     /// Reads the remaining lines. The document is then written in UTF-8.
     pub fn from_lines(mut lines: Lines<impl Read>) -> Result<Self, TagError> {
-        let mut source = String::new();
-        while let Some(line) = lines.next_line()? {
-            source.push_str(line.with_ending());
-        }
+        let source = lines.read_to_string(MAX_DOCUMENT_BYTES)?;
         let name = lines.name().clone();
         let named_xml = crate::CorpusFormat::of(&*name) == crate::CorpusFormat::Uclee;
         let starts = ["<?xml", "<!DOCTYPE", "<file ", "<file>", "<text ", "<text>"];
@@ -112,10 +114,14 @@ impl TaggedDocument {
         &self.source
     }
 
-    /// Writes the file in the encoding that it was read in.
+    /// Writes the file in the encoding that its byte-order mark named, or else in UTF-8, which its
+    /// XML declaration is then made to say.
     pub fn write(&self, mut writer: impl Write) -> io::Result<()> {
         match self.encoding {
-            Encoding::Utf8 => writer.write_all(self.source.as_bytes()),
+            Encoding::Utf8 => match other_declared_encoding(&self.source) {
+                Some(name) => writer.write_all(self.source.replacen(&name, "utf-8", 1).as_bytes()),
+                None => writer.write_all(self.source.as_bytes()),
+            },
             Encoding::MarkedUtf8 => write!(writer, "\u{feff}{}", self.source),
             Encoding::Utf16(bytes_of) => {
                 let units = [0xfeff].into_iter().chain(self.source.encode_utf16());
@@ -178,6 +184,15 @@ impl TaggedDocument {
         };
         Ok(Self { name, source, form, encoding: Encoding::Utf8, passages })
     }
+}
+
+/// The encoding that the XML declaration names, if it would misread this text in UTF-8.
+fn other_declared_encoding(source: &str) -> Option<String> {
+    let Ok(Event::Decl(declaration)) = Reader::from_str(source).read_event() else { return None };
+    let name = declaration.encoding()?.ok()?.into_owned();
+    let lower = name.to_ascii_lowercase();
+    let is_harmless = lower == "utf-8" || source.is_ascii() && !lower.starts_with("utf-16");
+    (!is_harmless).then_some(name)
 }
 
 /// Lines with their endings, which may be of any kind.

@@ -219,6 +219,9 @@ impl<'a> Parser<'a> {
         if !start.name().0.starts_with(|c: char| c.is_alphabetic() || c == '_') {
             return Err(self.malformed("a tag, or `&lt;` for a `<` in the text"));
         }
+        if start.name().0.contains(char::is_whitespace) {
+            return Err(self.malformed("an ordinary space after the tag's name"));
+        }
         let unquoted = || self.malformed(r#"attributes written name="value", each once"#);
         let pairs = start.attributes().map(|attribute| {
             let attribute = attribute.map_err(|_| unquoted())?;

@@ -25,6 +25,7 @@ pub(super) fn as_xml(line: &str) -> String {
                 xml.push(c);
             }
             ('<', None | Some('"' | '\'')) => xml.push_str("&lt;"),
+            ('\u{a0}', Some(' ')) => xml.push(' '),
             ('>', None) => xml.push_str("&gt;"),
             _ => {
                 in_tag = match (c, in_tag) {

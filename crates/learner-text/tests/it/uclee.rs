@@ -69,6 +69,14 @@ fn every_way_of_saving_reads_alike_and_is_written_back() {
 }
 
 #[test]
+fn a_file_in_a_legacy_encoding_is_written_as_what_it_declares() {
+    let latin = &b"<?xml version='1.0' encoding='ISO-8859-1'?><text>caf\xe9</text>"[..];
+    let lines = Lines::with_encoding(latin, "a.era", "latin1".parse().unwrap());
+    let expected = "<?xml version='1.0' encoding='utf-8'?><text>café</text>";
+    assert_eq!(written(&TaggedDocument::from_lines(lines).unwrap()), expected.as_bytes());
+}
+
+#[test]
 fn tags_become_token_edits() {
     let lines = Lines::from_reader(CHAT.as_bytes(), "chat.era");
     let corpus = Corpus::from_lines(lines, CorpusFormat::of("chat.era")).unwrap();
@@ -118,6 +126,7 @@ fn bad_markup_names_its_line() {
         ("<FS corr='a'>b", "</FS> to close the <FS> of line 2"),
         ("<FS corr=a>b</FS>", r#"name="value""#),
         ("<FS corr='a'><GA corr=''>b</FS></GA>", "</GA>"),
+        ("<FS\u{a0}corr='a'>b</FS>", "an ordinary space"),
         ("R&B", "&amp;"),
         ("a&nbsp;b", "&amp;"),
         ("I <3 it", "&lt;"),
