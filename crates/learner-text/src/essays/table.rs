@@ -26,6 +26,11 @@ pub struct Table {
 struct Row {
     cells: Vec<String>,
     open: Vec<u8>,
+    /// The same bytes with their quotes, and the delimiter once it has come.
+    typed: Vec<u8>,
+    /// A cell that goes on after its closing quote. The parser allows that, but it is how a stray
+    /// quote looks once it has swallowed the rows after it.
+    misquoted: Option<String>,
     size: usize,
 }
 
@@ -84,6 +89,9 @@ impl Table {
             _ if !is_whole => {
                 malformed("a quote that closes this cell", &String::from_utf8_lossy(&row.open))
             }
+            _ if let Some(cell) = &row.misquoted => {
+                malformed("a cell that ends at its closing quote, with inner quotes doubled", cell)
+            }
             (_, Some(extra)) => {
                 let columns = self.columns;
                 let expected =
@@ -105,17 +113,29 @@ impl Row {
         let (mut rest, mut buffer) = (text.as_bytes(), [0; 1024]);
         while !rest.is_empty() {
             let (result, read, written) = parser.read_field(rest, &mut buffer);
-            (rest, self.size) = (&rest[read..], self.size + read);
+            self.size += read;
             if self.size <= MAX_ESSAY_BYTES {
                 self.open.extend_from_slice(&buffer[..written]);
+                self.typed.extend_from_slice(&rest[..read]);
                 if matches!(result, ReadFieldResult::Field { .. }) {
-                    self.cells.push(String::from_utf8_lossy(&mem::take(&mut self.open)).into());
+                    self.close_cell();
                 }
             }
+            rest = &rest[read..];
             if result == (ReadFieldResult::Field { record_end: true }) {
                 return true;
             }
         }
         false
+    }
+
+    fn close_cell(&mut self) {
+        if let [b'"', inside @ .., _delimiter] = &self.typed[..]
+            && !inside.trim_ascii_end().ends_with(b"\"")
+        {
+            self.misquoted.get_or_insert_with(|| String::from_utf8_lossy(&self.typed).into());
+        }
+        self.typed.clear();
+        self.cells.push(String::from_utf8_lossy(&mem::take(&mut self.open)).into());
     }
 }

@@ -108,3 +108,9 @@ fn a_named_field_must_be_there() {
     let found = read("json", r#"{"text": ""}"#, Some("pupil"));
     assert_starts(&found, &["1 null: json:1: expected a field named `pupil`"]);
 }
+
+#[test]
+fn a_stray_quote_does_not_swallow_a_row_in_silence() {
+    let found = read("csv", "id,text\na,\"Open\nb,\"Mine\" too\nc,Fine\n", None);
+    assert_starts(&found, &["2 \"a\": csv:2: expected a cell that ends at", "4 \"c\": Fine"]);
+}
