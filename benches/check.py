@@ -1,135 +1,98 @@
 #!/usr/bin/env python3
-"""Time `ged check` beside the Python ways to run the BART encoder, on the same sentences.
+"""Time `ged check` and `Detector` beside the Python ways to run the BART encoder.
 
     cargo xtask build
     pip install torch transformers onnx onnxruntime openvino
-    benches/check.py FILE [--peers NAME ...] [--rounds 3] [--ged-args='--precision float32']
+    benches/check.py FILE [--peers NAME ...] [--rounds 3] [--ged-args='--precision f32']
 
 FILE is an M2 file (*.m2), or text with one tokenised sentence a line. Each figure is the best
 round. The peers only tokenise and encode, and their loading is not timed. ged also scores and
-prints, and its start-up, measured on one sentence, is subtracted. Linux and macOS only.
+prints, and its start-up, measured on one sentence, is subtracted.
 """
 
 import argparse
 import json
 import os
 import shlex
-import subprocess
 import sys
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-BENCHES = Path(__file__).resolve().parent
-BASELINE = "transformers-default"
+from timing import BENCHES, GED, best_of, read_sentences, run, write_lines
 
+SINGLE_SENTENCES = 500
 
-@dataclass
-class Timing:
-    seconds: float
-    peak_bytes: int
-
-
-def read_sentences(path: Path) -> list[str]:
-    lines = path.read_text(encoding="utf-8-sig").split("\n")
-    if path.suffix.lower() == ".m2":
-        lines = [line[2:] for line in lines if line.startswith("S ")]
-    return [" ".join(words) for line in lines if (words := line.split())]
+FIRST_RESULT = """
+import sys
+from transformers import AutoTokenizer, BartModel
+inputs = AutoTokenizer.from_pretrained("facebook/bart-base")(sys.argv[1], return_tensors="pt")
+print(BartModel.from_pretrained("facebook/bart-base").get_encoder()(**inputs)[0].shape)
+"""
 
 
-def write_sentences(path: Path, sentences: list[str]) -> Path:
-    path.write_text("".join(f"{sentence}\n" for sentence in sentences), encoding="utf-8")
-    return path
+def run_peers(args: argparse.Namespace, file: Path, batch: int) -> list[dict[str, Any]]:
+    command: list[str | Path] = [sys.executable, BENCHES / "encoder-peers.py", file]
+    command += [f"--rounds={args.rounds}", f"--batch={batch}"]
+    output = run(command + (["--peers", *args.peers] if args.peers else [])).output
+    return [json.loads(line) for line in output.splitlines()]
 
 
-def run_ged(command: list[str], sentence_count: int) -> Timing:
-    with tempfile.TemporaryFile() as output:
-        start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=output)
-        # Unlike `wait`, this gives the memory of this one child.
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        printed = sum(1 for _ in output)
-    if process.returncode != 0 or printed != sentence_count:
-        sys.exit(
-            f"`{shlex.join(command)}` ended with status {process.returncode} "
-            f"after {printed} of {sentence_count} sentences"
-        )
-    return Timing(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+def whole_file(args: argparse.Namespace, file: Path, first: Path, count: int) -> float:
+    """Prints sentences a second, and gives the start-up time of the first model."""
+    speeds, start_ups = {}, []
+    for model in args.models:
+        command = [args.ged, "check", "--tokenized", "--format=jsonl", f"--model={model}"]
+        # One more round, since the first may download the encoder or read it from a cold disk.
+        start_up = best_of(args.rounds + 1, [*command, *args.ged_args, first]).seconds
+        whole = best_of(args.rounds, [*command, *args.ged_args, file])
+        if whole.output.count(b"\n") != count or whole.seconds <= start_up:
+            sys.exit(f"{args.file} was not all checked, or is too short to time")
+        # Subtracting the start-up subtracts its one sentence too.
+        speeds[model] = (count - 1) / (whole.seconds - start_up)
+        start_ups.append(start_up)
+        print(f"{model:<22}starts in {start_up:.2f} s; peak {whole.peak_bytes / 1e6:.0f} MB")
+    peers = {row["peer"]: row["sentences_per_second"] for row in run_peers(args, file, 32)}
+    for name, speed in (peers | speeds).items():
+        print(f"{name:<22}{speed:8.0f} sentences/s {speed / max(peers.values()):6.2f}x")
+    return start_ups[0]
 
 
-def time_ged(command: list[str], sentences: list[str], rounds: int, scratch: Path) -> Timing:
-    """The shortest time and the highest peak of all rounds."""
-    file = write_sentences(scratch / "ged.txt", sentences)
-    runs = [run_ged([*command, str(file)], len(sentences)) for _ in range(rounds)]
-    return Timing(min(run.seconds for run in runs), max(run.peak_bytes for run in runs))
+def single_calls(args: argparse.Namespace, file: Path) -> None:
+    bench = ["cargo", "bench", "--quiet", "--workspace", "--bench=calls", "--"]
+    ours = json.loads(run([*bench, file, str(args.rounds)]).output)
+    print(f"\n{'one sentence a call':<22}{'median':>11}{'99th':>11}")
+    for row in [*run_peers(args, file, 1), {"peer": "Detector", **ours}]:
+        print(f"{row['peer']:<22}{row['median_ms']:8.2f} ms{row['p99_ms']:8.2f} ms")
+    for way in ["one_thread", "eight_threads", "one_call"]:
+        print(f"{way:<22}{ours[way]:8.0f} sentences/s {ours[way] / ours['one_thread']:6.2f}x")
 
 
-def time_peers(
-    names: list[str] | None, sentences: list[str], rounds: int, scratch: Path
-) -> dict[str, float]:
-    """Sentences a second for each peer; for all of them if `names` is None."""
-    if names == []:
-        return {}
-    file = write_sentences(scratch / "peers.txt", sentences)
-    command = [sys.executable, str(BENCHES / "encoder-peers.py"), str(file), f"--rounds={rounds}"]
-    peers = subprocess.run(command + (["--peers", *names] if names else []), stdout=subprocess.PIPE)
-    if peers.returncode != 0:
-        sys.exit("the peers failed")
-    results = map(json.loads, peers.stdout.splitlines())
-    return {result["peer"]: result["sentences_per_second"] for result in results}
-
-
-def parse_arguments() -> argparse.Namespace:
+def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("file", type=Path)
-    parser.add_argument("--peers", nargs="*", help="default: all; none if no name follows")
+    parser.add_argument("--peers", nargs="+", help="default: all")
+    parser.add_argument("--models", nargs="+", default=["english", "english-fast"])
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--ged", type=Path, default=BENCHES.parent / "target/release/ged")
+    parser.add_argument("--ged", type=Path, default=GED)
     parser.add_argument("--ged-args", type=shlex.split, default=[], help="more for `ged check`")
     args = parser.parse_args()
     if args.rounds < 1:
         parser.error("--rounds must be at least 1")
-    if not args.file.exists():
-        parser.error(f"{args.file} does not exist")
-    if not args.ged.is_file():
-        parser.error(f"{args.ged} does not exist; run `cargo xtask build`")
-    return args
-
-
-def main() -> None:
-    args = parse_arguments()
     sentences = read_sentences(args.file)
-    if len(sentences) < 2:
-        sys.exit(f"{args.file} has fewer than two sentences")
-    command = [str(args.ged.resolve()), "check", "--tokenized", "--format", "jsonl", *args.ged_args]
 
-    with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder)
-        # One more round, since the first may download the encoder or read it from a cold disk.
-        start_up = time_ged(command, sentences[:1], args.rounds + 1, scratch)
-        whole = time_ged(command, sentences, args.rounds, scratch)
-        if whole.seconds <= start_up.seconds:
-            sys.exit(f"{args.file} is too short to tell its time from the start-up")
-        peers = time_peers(args.peers, sentences, args.rounds, scratch)
-
-    # Subtracting the start-up subtracts its one sentence too.
-    speed = (len(sentences) - 1) / (whole.seconds - start_up.seconds)
     print(f"{len(sentences)} sentences, best of {args.rounds}, {os.cpu_count()} cores")
-    for name, sentences_per_second in [*peers.items(), ("ged", speed)]:
-        print(f"{name:<22}{sentences_per_second:8.1f} sentences/s")
-    print(f"ged: {whole.seconds:.2f} s in all, of which start-up {start_up.seconds:.2f} s")
-    print(f"ged: peak memory {whole.peak_bytes / 1e6:.0f} MB")
-    if BASELINE in peers:
-        print(f"ged / {BASELINE}: {speed / peers[BASELINE]:.2f}")
-    if peers:
-        fastest = max(peers, key=lambda name: peers[name])
-        print(f"ged / fastest peer ({fastest}): {speed / peers[fastest]:.2f}")
+    with tempfile.TemporaryDirectory() as folder:
+        file, first, some = (
+            write_lines(Path(folder, f"{count}.txt"), sentences[:count])
+            for count in [len(sentences), 1, SINGLE_SENTENCES]
+        )
+        ours = whole_file(args, file, first, len(sentences))
+        single_calls(args, some)
+    theirs = best_of(args.rounds, [sys.executable, "-c", FIRST_RESULT, sentences[0]]).seconds
+    print(f"\nfirst result: ged {ours:.2f} s, transformers {theirs:.2f} s, {theirs / ours:.1f}x")
 
 
 if __name__ == "__main__":

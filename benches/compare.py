@@ -5,21 +5,12 @@ GED is the program, and DATA the folder of corpora. The Python that runs this ne
 """
 
 import importlib.metadata
-import subprocess
 import sys
 import sysconfig
 import tempfile
-import time
 from pathlib import Path
 
-
-def best_of(runs: int, command: list[str]) -> tuple[float, bytes]:
-    times, output = [], b""
-    for _ in range(runs):
-        start = time.perf_counter()
-        output = subprocess.check_output(command)
-        times.append(time.perf_counter() - start)
-    return min(times), output
+from timing import best_of
 
 
 def main() -> None:
@@ -45,13 +36,14 @@ def main() -> None:
         for case, parts in cases.items():
             hyp.write_bytes(b"".join(parts))
             ref.write_bytes(gold * len(parts))
-            ours, table = best_of(10, [ged, "compare", *flags])
-            print(f"{case}\n  {'ged compare':17} {ours * 1e3:8.1f} ms")
+            ours = best_of(10, [ged, "compare", *flags])
+            print(f"{case}\n  {'ged compare':17} {ours.seconds * 1e3:8.1f} ms")
             for name, command in peers.items():
-                theirs, their_table = best_of(2, command + flags)
-                if their_table != table:
+                theirs = best_of(2, command + flags)
+                if theirs.output != ours.output:
                     sys.exit(f"{name} prints another table")
-                print(f"  {name:17} {theirs * 1e3:8.1f} ms  {theirs / ours:.1f}x")
+                ratio = theirs.seconds / ours.seconds
+                print(f"  {name:17} {theirs.seconds * 1e3:8.1f} ms  {ratio:.1f}x")
 
 
 if __name__ == "__main__":

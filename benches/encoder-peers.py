@@ -5,8 +5,8 @@
     encoder-peers.py SENTENCES.txt [--peers NAME ...] [--rounds 3]
 
 SENTENCES.txt has one tokenised sentence a line. Tokenising and encoding are timed; loading is not.
-Each line of output is a JSON object: the peer, its best round, and how close its states are to
-float32's.
+Each line of output is a JSON object: the peer, its best round with the times of its calls, and how
+close its states are to float32's.
 """
 
 import argparse
@@ -110,6 +110,14 @@ def main() -> None:
         mask = inputs["attention_mask"]
         return encode(inputs["input_ids"], mask)[mask == 1]
 
+    def round_of(encode: Encode, ordered: list[list[str]]) -> list[float]:
+        seconds = []
+        for first in range(0, len(ordered), args.batch):
+            start = time.perf_counter()
+            run(encode, ordered[first : first + args.batch])
+            seconds.append(time.perf_counter() - start)
+        return seconds
+
     def pieces(sentence: list[str]) -> int:
         return len(tokenizer(sentence, is_split_into_words=True)["input_ids"])
 
@@ -125,17 +133,14 @@ def main() -> None:
             / np.linalg.norm(states, axis=1)
             / np.linalg.norm(reference, axis=1)
         )
-        seconds = []
-        for _ in range(args.rounds):
-            start = time.perf_counter()
-            for first in range(0, len(ordered), args.batch):
-                run(encode, ordered[first : first + args.batch])
-            seconds.append(time.perf_counter() - start)
+        seconds = min((round_of(encode, ordered) for _ in range(args.rounds)), key=sum)
         print(
             json.dumps(
                 {
                     "peer": name,
-                    "sentences_per_second": round(len(sentences) / min(seconds), 1),
+                    "sentences_per_second": round(len(sentences) / sum(seconds), 1),
+                    "median_ms": round(1e3 * float(np.median(seconds)), 2),
+                    "p99_ms": round(1e3 * sorted(seconds)[len(seconds) * 99 // 100], 2),
                     "mean_cosine": round(float(cosine.mean()), 5),
                 }
             ),
