@@ -5,8 +5,10 @@ mod diagnostics;
 mod html;
 mod json;
 
+use std::borrow::Cow;
 use std::io::{IsTerminal, Write};
 use std::iter;
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use ged_detector::{CheckedSentence, Language, LanguageCheck, TokenizedSentence};
@@ -160,6 +162,12 @@ fn foreign_warning(language: &Language) -> &'static str {
     } else {
         "the text does not look like the model's language, so its flags mean little"
     }
+}
+
+/// A file gets the text exactly, and a terminal gets none that it would obey.
+fn for_stdout(text: &str) -> Cow<'_, str> {
+    static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| std::io::stdout().is_terminal());
+    if *IS_TERMINAL { io::printable(text) } else { text.into() }
 }
 
 fn count(number: usize, noun: &str) -> String {

@@ -1,11 +1,10 @@
 //! Standard input, output and error, as every command uses them.
 
-use std::borrow::Cow;
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, BufWriter, IsTerminal, Read, StdoutLock, Write};
+use std::io::{self, BufWriter, Read, StdoutLock, Write};
 use std::path::Path;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
 
 use anyhow::Context;
 pub use safe_text::printable;
@@ -42,12 +41,6 @@ pub fn open(path: &Path) -> anyhow::Result<Input> {
 /// Buffered standard output. Flush it, or a failed write goes unnoticed.
 pub fn stdout() -> BufWriter<StdoutLock<'static>> {
     BufWriter::with_capacity(1 << 16, io::stdout().lock())
-}
-
-/// A file gets the text exactly, and a terminal gets none that it would obey.
-pub fn for_stdout(text: &str) -> Cow<'_, str> {
-    static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stdout().is_terminal());
-    if *IS_TERMINAL { printable(text) } else { text.into() }
 }
 
 /// Writes a line to standard error, which may be closed.

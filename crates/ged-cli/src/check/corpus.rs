@@ -3,9 +3,8 @@
 use ged_detector::{Annotator, CheckedSentence, FlagKind};
 use m2_labels::{Edit, M2Writer, Sentence, TsvWriter};
 
-use super::{Out, Renderer, Written};
+use super::{Out, Renderer, Written, for_stdout};
 use crate::input::Origin;
-use crate::io;
 
 pub struct Tsv;
 pub struct M2;
@@ -44,12 +43,12 @@ impl Renderer for M2 {
 fn words(sentence: &CheckedSentence) -> impl Iterator<Item = String> {
     let text = sentence.text();
     let typed = text.tokens().iter().map(|token| text.typed_token(token));
-    typed.map(|word| io::for_stdout(&word.replace(['\t', '\r', '\n'], " ")).into_owned())
+    typed.map(|word| for_stdout(&word.replace(['\t', '\r', '\n'], " ")).into_owned())
 }
 
 /// A record's id or, failing that, its file and line.
 fn comment(origin: &Origin) -> Option<String> {
     origin.record.as_ref()?;
     let id = origin.id().map_or_else(|| origin.name(), ToString::to_string);
-    Some(io::for_stdout(&id).into_owned())
+    Some(for_stdout(&id).into_owned())
 }

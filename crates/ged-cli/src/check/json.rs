@@ -4,9 +4,8 @@ use ged_detector::{CheckedSentence, FlagKind, Operation, Span};
 use learner_text::EssayId;
 use serde::Serialize;
 
-use super::{Out, Renderer, Written};
+use super::{Out, Renderer, Written, for_stdout};
 use crate::input::Origin;
-use crate::io;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum OffsetUnit {
@@ -61,7 +60,7 @@ impl Renderer for JsonLines {
 
 fn write(out: Out<'_>, origin: &Origin, line: Option<usize>, content: impl Serialize) -> Written {
     let object = serde_json::to_string(&Located { file: &origin.file, line, content })?;
-    Ok(writeln!(out, "{}", io::for_stdout(&object))?)
+    Ok(writeln!(out, "{}", for_stdout(&object))?)
 }
 
 #[derive(Serialize)]
