@@ -64,7 +64,10 @@ fn write_tables(out: &mut impl Write, evaluation: &Evaluation) -> std::io::Resul
         writeln!(out)?;
     }
     let (turns, Corrections { offered, right }) = (evaluation.turns, evaluation.corrections);
-    writeln!(out, "{turns} turns; {right} of the {offered} corrections offered are a person's too")?;
+    writeln!(
+        out,
+        "{turns} turns; {right} of the {offered} corrections offered are a person's too"
+    )?;
     evaluation.faults.map_or(Ok(()), |faults| super::llm::write_faults(out, faults))
 }
 
