@@ -44,7 +44,7 @@ CASES = [
     ("train parser {trees} --epochs=1 --out={out}", 50, 200),
     ("train types {m2} --no-parse --out={out}", 100, 3000),
     ("train annotator {tagged} --epochs=1 --out={annotator}", 60, 100),
-    ("annotate {tokens} --model={annotator}", 1, 300),
+    ("annotate {tagged} --model={annotator} --out={out}", 20, 100),
 ]
 
 TURNS_A_DIALOGUE = 20

@@ -3,7 +3,7 @@
 //! torch-sys compiles C++ for minutes in each profile, and again if the features of its build
 //! dependencies change. So every command uses `--release` and selects the whole workspace.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{self, PathBuf};
 use std::process::{Command, ExitCode, ExitStatus};
 use std::{env, fmt};
@@ -50,6 +50,11 @@ impl Workspace {
         wait(&mut command)
     }
 
+    pub fn bench(&self, parts: &[OsString]) -> Result<()> {
+        self.build("ged", &["--example=generate".into()])?;
+        wait(without_our_package("python3").arg(self.root.join("benches/all.py")).args(parts))
+    }
+
     pub fn lint(&self) -> Result<()> {
         wait(self.cargo("fmt").args(["--all", "--check"]))?;
         let most = ["--workspace", "--features=ged-cli/japanese"];
@@ -71,18 +76,23 @@ impl Workspace {
     }
 
     fn cargo(&self, subcommand: &str) -> Command {
-        let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+        let mut command = without_our_package(env::var_os("CARGO").unwrap_or("cargo".into()));
         command.args([subcommand, "--manifest-path"]).arg(self.root.join("Cargo.toml"));
-        // These describe xtask itself. ring's build script watches them, so leaving them set
-        // would rebuild it whenever a plain cargo command follows one of ours.
-        for (name, _) in env::vars_os() {
-            let name = name.to_string_lossy();
-            if name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_") {
-                command.env_remove(&*name);
-            }
-        }
         command
     }
+}
+
+/// Some variables describe xtask itself. ring's build script watches them, so leaving them set
+/// would rebuild it whenever a plain cargo command follows one of ours.
+fn without_our_package(program: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(program);
+    for (name, _) in env::vars_os() {
+        let name = name.to_string_lossy();
+        if name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_") {
+            command.env_remove(&*name);
+        }
+    }
+    command
 }
 
 fn names_package(argument: &OsString) -> bool {
@@ -103,7 +113,9 @@ fn to_include_ignored(arguments: &[OsString]) -> &'static [&'static str] {
 }
 
 fn wait(command: &mut Command) -> Result<()> {
-    let status = command.status().context("cannot start cargo")?;
+    let status = command.status();
+    let status =
+        status.with_context(|| format!("cannot start {}", command.get_program().display()))?;
     ensure!(status.success(), Failed(status));
     Ok(())
 }

@@ -21,6 +21,7 @@ Usage: cargo xtask COMMAND
   run ARGS        Build and run ged
   study ARGS      Build and run a study
   test [ARGS]     Run `cargo test`; with GED_DATA set, also the tests that read corpora
+  bench [PARTS]   Time ged and its peers on the corpora in GED_DATA; see benches/all.py
   lint            Run rustfmt, clippy and rustdoc, with warnings denied";
 
 fn main() -> ExitCode {
@@ -49,6 +50,7 @@ fn dispatch(arguments: &[OsString]) -> Result<()> {
         ("run", _) => ready()?.run("ged", rest),
         ("study", _) => ready()?.run("study", rest),
         ("test", _) => ready()?.test(rest),
+        ("bench", _) => ready()?.bench(rest),
         ("lint", []) => ready()?.lint(),
         ("help" | "--help" | "-h", _) => {
             println!("{USAGE}");
