@@ -57,8 +57,7 @@ impl Encoder {
         options: &EncoderOptions,
         plan: Option<AdapterPlan>,
     ) -> Result<(Self, Vec<(String, Tensor)>), Error> {
-        let folder = source.fetch(&options.progress)?;
-        let runtime = if plan.is_some() { options.runtime.floats() } else { options.runtime };
+        let (folder, runtime) = (source.fetch(&options.progress)?, options.runtime);
         let config = Config::read(&folder.join(CONFIG))?;
         let depth = check_layer(options.depth.unwrap_or(config.depth()), config.depth())?;
         let weights = Weights::from_path(&folder.join(WEIGHTS), runtime)?;

@@ -74,6 +74,8 @@ impl Linear {
 impl Projection for AdaptedLinear {
     fn forward(&self, input: &Tensor) -> Tensor {
         let Adapter { down, up } = &self.adapter;
+        // After a layer in 8 bits, the input is in float32.
+        let input = &input.to_kind(self.frozen.weight.kind());
         let narrow = input.matmul(&down.to_kind(input.kind()).tr());
         self.frozen.forward(input).addmm_(&narrow, &up.to_kind(input.kind()).tr())
     }

@@ -17,17 +17,19 @@ const QUERIES: usize = 4;
 /// Attention with no mask, for sequences of these lengths. Each row of the input holds a query, a
 /// key and a value, and each of those is cut into `heads` parts.
 pub fn self_attention(query_key_value: &Tensor, lengths: &[usize], heads: usize) -> Tensor {
-    // On a sentence, libtorch spends several times longer setting up than computing.
-    let is_plain = query_key_value.kind() == Kind::Float
-        && query_key_value.device() == Device::Cpu
-        && !query_key_value.requires_grad()
-        && query_key_value.size()
-            == [lengths.iter().sum::<usize>(), 3 * heads * HEAD].map(|n| n as i64);
-    if is_plain && has_fused_multiply_add() {
-        by_sequence(&query_key_value.contiguous(), lengths, heads)
-    } else {
-        by_run(query_key_value, lengths, heads as i64)
+    if query_key_value.device() != Device::Cpu {
+        return by_run(query_key_value, lengths, heads as i64);
     }
+    // On a sentence, libtorch spends longer setting up than computing, above all in bfloat16.
+    let floats = query_key_value.to_kind(Kind::Float);
+    let shape = [lengths.iter().sum::<usize>(), 3 * heads * HEAD].map(|size| size as i64);
+    let attended = if floats.size() == shape && !floats.requires_grad() && has_fused_multiply_add()
+    {
+        by_sequence(&floats.contiguous(), lengths, heads)
+    } else {
+        by_run(&floats, lengths, heads as i64)
+    };
+    attended.to_kind(query_key_value.kind())
 }
 
 fn has_fused_multiply_add() -> bool {
