@@ -90,7 +90,7 @@ pub(super) fn extract(whole: &EditInContext<'_>, view: View<'_>, sink: &mut Sink
 
     sink.add("kind", [kind]);
     sink.add("sizes", [sizes, likeness, familiarity]);
-    if edit != *whole {
+    if edit.source.end != whole.source.end {
         sink.add("case moves", [pair.both(WORDS[0])]);
         sink.add("case moves", []);
     }
