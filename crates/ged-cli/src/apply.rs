@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use anyhow::Context;
-
 use crate::corpus;
 use crate::output::Output;
 
@@ -28,10 +26,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             args.input.note_unannotated(&corpus)?;
         }
         let mut text = String::new();
-        for entry in corpus.entries() {
-            let sentence = entry.sentence().with_context(|| {
-                format!("{}: expected edits, found token TSV, which has none", path.display())
-            })?;
+        for sentence in corpus::sentences(&corpus)? {
             text += &sentence.corrected(args.input.annotator())?.join(" ");
             text.push('\n');
         }

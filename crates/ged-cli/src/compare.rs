@@ -9,9 +9,6 @@ mod tally;
 mod trace;
 
 use std::io::Write;
-use std::path::Path;
-
-use anyhow::ensure;
 
 use self::args::Format;
 pub use self::args::{Args, ERRANT_FLAGS};
@@ -22,8 +19,7 @@ use crate::io;
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let paths = args.hyp.iter().chain([&args.reference]).chain(&args.groups);
-    let piped = paths.filter(|&path| path == Path::new("-")).count();
-    ensure!(piped <= 1, "only one input can be `-`, standard input");
+    io::is_one_stdin(paths)?;
 
     let mut reference = Sentences::open(&args.reference)?;
     let mut systems: Vec<_> =

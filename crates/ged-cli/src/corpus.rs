@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use anyhow::Context;
 use learner_text::{Corpus, CorpusError, CorpusFormat};
-use m2_labels::Annotator;
+use m2_labels::{Annotator, Sentence};
 
 use crate::io;
 
@@ -35,6 +36,16 @@ enum Format {
     Json,
     /// Inline tags: UCLEE XML, or plain text
     Uclee,
+}
+
+/// The corpus's sentences with their edits, each at its own place.
+pub fn sentences(corpus: &Corpus) -> anyhow::Result<Vec<&Sentence>> {
+    let sentences = corpus.entries().iter().map(|entry| {
+        let file = entry.file().unwrap_or("the input");
+        let lack = || format!("{file}: expected edits, found token TSV, which has none");
+        entry.sentence().with_context(lack)
+    });
+    sentences.collect()
 }
 
 impl FormatArgs {

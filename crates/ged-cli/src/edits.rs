@@ -4,8 +4,8 @@ mod typing;
 
 use std::path::PathBuf;
 
-use learner_text::{AlignOptions, Aligner, Costs, Merge, Pair};
-use m2_labels::M2Writer;
+use learner_text::{AlignOptions, Aligner, Costs, Merge};
+use m2_labels::{Edit, Sentence};
 
 use crate::output::Output;
 use crate::{io, pairs, parses};
@@ -79,24 +79,27 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut advance = meter(lines.filter(|_| !matches!(out, Output::Terminal)));
     let parses = args.parses.load()?;
     let typing = args.typing.load(&parses)?;
-    let mut presumes_english = args.typing.is_english_by_default(&parses);
     let aligner = Aligner { options, parser: parses.parser() };
 
-    let (mut skipped, mut unparsed) = (0, 0);
+    let (mut is_first, mut skipped, mut unparsed) = (true, 0, 0);
+    let (mut misread, mut first_misread) = (0, None);
     pairs.for_each_batch(parses.raw_cut(), |mut batch| {
-        if std::mem::take(&mut presumes_english) && is_another_script(&batch) {
-            io::note(
-                "note: the default parser and types are for English; see --no-parse and --no-types",
-            );
+        if std::mem::take(&mut is_first) {
+            let sources = batch.iter().map(|pair| &pair.source[..]);
+            args.parses.note_foreign(sources.clone());
+            args.typing.note_foreign(&typing, sources);
         }
         let lines = batch.len();
         skipped += batch.extract_if(.., |pair| skips_blanks && pair.source.is_empty()).count();
         let aligned = aligner.align(&batch)?;
         unparsed += aligned.unparsed;
-        let mut m2 = M2Writer::new(Vec::new());
-        typing.apply(aligned)?.iter().try_for_each(|sentence| m2.write(sentence))?;
+        for (pair, _) in batch.iter().zip(&aligned.sentences).filter(|(_, own)| is_misread(own)) {
+            misread += 1;
+            first_misread = first_misread.take().or_else(|| pair.location.clone());
+        }
+        out.write_m2(&typing.apply(aligned)?)?;
         advance(lines);
-        out.write(&m2.into_inner())
+        Ok(())
     })?;
     out.finish()?;
 
@@ -108,12 +111,19 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             "note: {unparsed} of the corrections, or their sources, had no tree, and were aligned without one"
         ));
     }
+    if let Some(first) = first_misread {
+        io::note(format_args!(
+            "note: {misread} of the lines, the first at {first}, have a correction that M2 cannot \
+             hold, such as `||` or `-NONE-`; it will be read back as another"
+        ));
+    }
     Ok(())
 }
 
-fn is_another_script(pairs: &[Pair]) -> bool {
-    let text = pairs.iter().flat_map(|pair| &pair.source).flat_map(|word| word.chars());
-    text.filter(|c| c.is_alphabetic()).map(|c| if c.is_ascii() { -1 } else { 1 }).sum::<i64>() > 0
+/// Whether one of the corrections passes for M2's own notation, which has no escapes.
+fn is_misread(sentence: &Sentence) -> bool {
+    let differs = |edit: &Edit| edit.corrections().any(|read| read != edit.correction_field());
+    sentence.edits().iter().any(differs)
 }
 
 /// Shows how many of the lines are done, if their number is known.

@@ -3,10 +3,10 @@
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufWriter, Read, StdoutLock, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 pub use safe_text::printable;
 use text_input::{Encoding, Lines};
 
@@ -36,6 +36,13 @@ pub fn open(path: &Path) -> anyhow::Result<Input> {
     let name = path.display().to_string();
     let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
     Ok(Lines::with_encoding(Box::new(file), &name, encoding()))
+}
+
+/// Whether one of the paths is `-`. Standard input can be read only once, so two are an error.
+pub fn is_one_stdin<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> anyhow::Result<bool> {
+    let count = paths.into_iter().filter(|&path| path == Path::new("-")).count();
+    ensure!(count <= 1, "only one input can be `-`, standard input");
+    Ok(count == 1)
 }
 
 /// Buffered standard output. Flush it, or a failed write goes unnoticed.

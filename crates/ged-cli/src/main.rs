@@ -11,6 +11,7 @@ mod corpus;
 #[cfg(feature = "models")]
 mod detector;
 mod edits;
+mod english;
 #[cfg(feature = "models")]
 mod fetch;
 #[cfg(feature = "models")]

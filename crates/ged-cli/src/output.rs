@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use atomic_file::AtomicFile;
+use m2_labels::{M2Writer, Sentence};
 
 use crate::io;
 
@@ -49,6 +50,12 @@ impl Output {
             Self::File(file, path) => file.write_all(lines).with_context(|| cannot(path)),
             Self::Device(file, path) => file.write_all(lines).with_context(|| cannot(path)),
         }
+    }
+
+    pub fn write_m2(&mut self, sentences: &[Sentence]) -> anyhow::Result<()> {
+        let mut writer = M2Writer::new(Vec::new());
+        sentences.iter().try_for_each(|sentence| writer.write(sentence))?;
+        self.write(&writer.into_inner())
     }
 
     pub fn finish(self) -> anyhow::Result<()> {

@@ -1,9 +1,8 @@
 //! The arguments of every command that reads sentences beside their corrections.
 
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::ensure;
 use learner_text::{Aligner, Corpus, Cut, Pair, PairReader};
 
 use crate::io;
@@ -33,9 +32,9 @@ impl Args {
     /// Finds unequal files before any work is done, and counts their lines. Pipes can be read only
     /// once, so they pass uncounted.
     pub fn check(&self) -> anyhow::Result<Option<usize>> {
-        let piped = self.paths().filter(|&path| path == Path::new("-")).count();
-        ensure!(piped <= 1, "only one input can be `-`, standard input");
-        if piped > 0 || self.paths().any(|path| path.exists() && !path.is_file()) {
+        if io::is_one_stdin(self.paths())?
+            || self.paths().any(|path| path.exists() && !path.is_file())
+        {
             return Ok(None);
         }
         Ok(self.open(Cut::AtSpaces)?.map(PairReader::check).transpose()?)

@@ -3,8 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use learner_text::Cut;
+use anyhow::Context;
+use learner_text::{Corpus, Cut, Entry};
 use ud_syntax::{Parser, StoredParses};
+
+use crate::english;
 
 /// A parser, or the trees that one wrote.
 #[derive(clap::Args)]
@@ -55,6 +58,11 @@ impl Parses {
         self.parser.as_deref()
     }
 
+    /// SErCl cannot do without one.
+    pub fn parser_for_sercl(&self) -> anyhow::Result<&dyn Parser> {
+        self.parser().context("SErCl needs parses: give a parser, or --parses FILE")
+    }
+
     pub fn is_japanese(&self) -> bool {
         self.tokenizer.is_some()
     }
@@ -66,6 +74,22 @@ impl Parses {
 }
 
 impl Args {
+    /// Loads what is to parse `corpus`, and warns if that is for another language.
+    pub fn load_for(&self, corpus: &Corpus) -> anyhow::Result<Parses> {
+        self.note_foreign(corpus.entries().iter().map(Entry::tokens));
+        self.load()
+    }
+
+    /// Warns if the built-in parser is chosen for text that is not English.
+    pub fn note_foreign<'a>(&self, sentences: impl IntoIterator<Item = &'a [String]>) {
+        let has_trees = self.trees.parser.is_some() || !self.trees.parses.is_empty();
+        if cfg!(feature = "models") && !has_trees && !self.no_parse && self.japanese.is_none() {
+            let advice =
+                "the built-in parser is for English; see --parser, --parses and --no-parse";
+            english::note_foreign(sentences, advice);
+        }
+    }
+
     pub fn load(&self) -> anyhow::Result<Parses> {
         if let Some(dictionary) = &self.japanese {
             return japanese(dictionary);

@@ -5,11 +5,11 @@ mod tables;
 
 use std::fs;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, bail, ensure};
 use error_types::{Profile, RecallBounds, Sercl, Survey};
-use learner_text::{Corpus, Entry};
+use learner_text::Corpus;
 use m2_labels::{Annotator, Sentence};
 
 use self::summary::Summary;
@@ -72,8 +72,7 @@ struct Results {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let piped = args.files.iter().chain(&args.system).filter(|&path| path == Path::new("-"));
-    ensure!(piped.count() <= 1, "only one input can be `-`, standard input");
+    io::is_one_stdin(args.files.iter().chain(&args.system))?;
     if let Some(out) = &args.out {
         fs::create_dir_all(out).with_context(|| format!("cannot write to {}", out.display()))?;
     }
@@ -114,8 +113,9 @@ fn analyze(args: &Args) -> anyhow::Result<Results> {
         check_sources(name, &sentences(name, corpus)?, &reference)?;
     }
 
+    args.parses.note_foreign(reference.iter().map(|sentence| sentence.tokens()));
     let parses = args.parses.load()?;
-    let parser = parses.parser().context("SErCl needs trees: give --parses, or a parser")?;
+    let parser = parses.parser_for_sercl()?;
     let mut profiles = Vec::new();
     for (name, corpus) in &files {
         let profile = Profile::new(sentences(name, corpus)?, annotator, parser)?;
@@ -142,8 +142,7 @@ fn analyze(args: &Args) -> anyhow::Result<Results> {
 
 fn sentences<'c>(name: &str, corpus: &'c Corpus) -> anyhow::Result<Vec<&'c Sentence>> {
     ensure!(!corpus.is_empty(), "{name}: expected sentences, found none");
-    let sentences: Option<_> = corpus.entries().iter().map(Entry::sentence).collect();
-    sentences.with_context(|| format!("{name}: expected edits with corrections, found only labels"))
+    corpus::sentences(corpus)
 }
 
 fn check_sources(name: &str, system: &[&Sentence], reference: &[&Sentence]) -> anyhow::Result<()> {

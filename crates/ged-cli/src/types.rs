@@ -10,11 +10,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use error_types::{Analysis, Depth, Features, TrainingOptions, TypeModel};
+use error_types::{Analysis, Depth, Error, Features, TrainingOptions, TypeModel};
 use learner_text::{Corpus, Entry};
-use m2_labels::Sentence;
 
-use crate::{io, parses};
+use crate::corpus::sentences;
+use crate::{english, io, parses};
 
 /// The name of the built-in model.
 const ENGLISH: &str = "english";
@@ -57,9 +57,14 @@ impl LearningArgs {
     }
 }
 
+/// The folder that `--model` names, unless it asks for the built-in model.
+fn folder(name: Option<&Path>) -> Option<&Path> {
+    name.filter(|name| name.as_os_str() != ENGLISH)
+}
+
 /// The built-in model, or that of a folder.
 pub fn open(name: Option<&Path>) -> anyhow::Result<TypeModel> {
-    match name.filter(|name| name.as_os_str() != ENGLISH) {
+    match folder(name) {
         Some(folder) => Ok(TypeModel::open(folder)?),
         #[cfg(feature = "research-types")]
         None => Ok(TypeModel::research_english()?),
@@ -71,15 +76,23 @@ pub fn open(name: Option<&Path>) -> anyhow::Result<TypeModel> {
     }
 }
 
-/// The parses that a model can use: none are loaded for one that learned without them.
-fn parses_for(model: &TypeModel, args: &parses::Args) -> anyhow::Result<Option<parses::Parses>> {
-    (model.depth() > Depth::Forms).then(|| args.load()).transpose()
+/// Warns if `name` is the built-in model, and the text is not English.
+pub fn note_foreign<'a>(name: Option<&Path>, sentences: impl IntoIterator<Item = &'a [String]>) {
+    if folder(name).is_none() {
+        english::note_foreign(sentences, "the built-in types are for English; see --model");
+    }
 }
 
-/// The corpus's sentences, each at its own place.
-fn sentences(corpus: &Corpus) -> anyhow::Result<Vec<&Sentence>> {
-    let sentences = corpus.entries().iter().map(Entry::sentence).collect::<Option<_>>();
-    sentences.context("expected sentences with edits, found token TSV, which has none")
+/// The model for a corpus, and the parses that it can use: none if it learned without them.
+fn open_for(
+    corpus: &Corpus,
+    name: Option<&Path>,
+    parses: &parses::Args,
+) -> anyhow::Result<(TypeModel, Option<parses::Parses>)> {
+    let model = open(name)?;
+    note_foreign(name, corpus.entries().iter().map(Entry::tokens));
+    let parses = (model.depth() > Depth::Forms).then(|| parses.load_for(corpus)).transpose()?;
+    Ok((model, parses))
 }
 
 /// Tells of the edits for which a parse was wanted in vain.
@@ -95,8 +108,26 @@ fn note_from_forms(count: usize, total: usize) {
 /// Fails before a long parse, if the corpus has no types to learn or score.
 fn check_typed(corpus: &Corpus) -> anyhow::Result<()> {
     let first = corpus.entries().first().and_then(Entry::file).unwrap_or("the input");
-    let check = || Ok::<_, anyhow::Error>(TypeModel::check_typed(sentences(corpus)?)?);
-    check().with_context(|| format!("cannot use {first}"))
+    let sentences = sentences(corpus)?;
+    TypeModel::check_typed(sentences.iter().copied())
+        .with_context(|| format!("cannot use {first}"))?;
+
+    // A few are no sign of unfinished work: `M`, `R` and `U` are also among Cambridge's codes.
+    let (mut typed, mut untyped) = (0, 0);
+    for sentence in sentences {
+        match TypeModel::check_typed([sentence]) {
+            Err(Error::Untyped(_)) => untyped += 1,
+            checked => typed += usize::from(checked.is_ok()),
+        }
+    }
+    if 10 * untyped > typed {
+        io::note(format_args!(
+            "note: {untyped} of the {} corrected sentences have only placeholders for types, such \
+             as NA or R, and those count as types; leave out the sentences that are not yet typed",
+            typed + untyped
+        ));
+    }
+    Ok(())
 }
 
 /// Drops from training what would give `held_out` away.

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use anyhow::ensure;
 use error_types::{Analysis, Sercl, TypeModel};
 use learner_text::AlignedPairs;
 use m2_labels::Sentence;
@@ -34,22 +33,24 @@ pub enum Typing {
 impl Args {
     pub fn load(&self, parses: &Parses) -> anyhow::Result<Typing> {
         if let Some(scheme) = self.scheme.and_then(Scheme::sercl) {
-            ensure!(
-                parses.parser().is_some(),
-                "SErCl needs parses: give a parser, or --parses FILE"
-            );
-            return Ok(Typing::Syntax(scheme));
+            return parses.parser_for_sercl().map(|_| Typing::Syntax(scheme));
         }
-        if self.scheme.is_none() && self.model.is_none() && !self.is_english_by_default(parses) {
+        let has_default = cfg!(feature = "research-types") && !parses.is_japanese();
+        if self.no_types || (self.scheme.is_none() && self.model.is_none() && !has_default) {
             return Ok(Typing::Operations);
         }
         Ok(Typing::Model(Box::new(crate::types::open(self.model.as_deref())?)))
     }
 
-    /// Whether the built-in English types are given though nobody asked for them.
-    pub fn is_english_by_default(&self, parses: &Parses) -> bool {
-        let has_chosen = self.no_types || self.scheme.is_some() || self.model.is_some();
-        cfg!(feature = "research-types") && !has_chosen && !parses.is_japanese()
+    /// Warns if `typing` is the built-in model, and the text is not English.
+    pub fn note_foreign<'a>(
+        &self,
+        typing: &Typing,
+        sentences: impl IntoIterator<Item = &'a [String]>,
+    ) {
+        if matches!(typing, Typing::Model(_)) {
+            crate::types::note_foreign(self.model.as_deref(), sentences);
+        }
     }
 }
 

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 use error_types::{Analysis, Depth, Sercl, TypeModel};
-use m2_labels::{M2Writer, Sentence};
+use learner_text::Corpus;
 use serde_json::json;
 
 use super::review::{CSV_HEADING, Record};
@@ -85,29 +85,23 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     ensure!(args.below.is_none() || is_review, "--below needs --format csv or jsonl");
     let mut out = Output::create(args.out.as_deref(), &args.files)?;
     let corpus = args.input.read(&args.files)?;
-    let sentences = super::sentences(&corpus)?;
     match args.scheme.sercl() {
-        Some(scheme) => by_syntax(&args, scheme, &sentences, &mut out),
-        None => by_model(&args, &sentences, &mut out),
+        Some(scheme) => by_syntax(&args, scheme, &corpus, &mut out),
+        None => by_model(&args, &corpus, &mut out),
     }?;
     out.finish()
 }
 
-fn by_syntax(
-    args: &Args,
-    scheme: Sercl,
-    sentences: &[&Sentence],
-    out: &mut Output,
-) -> anyhow::Result<()> {
+fn by_syntax(args: &Args, scheme: Sercl, corpus: &Corpus, out: &mut Output) -> anyhow::Result<()> {
     ensure!(args.format == Format::M2, "SErCl is a rule and no classifier, so it prints only M2");
-    let parses = args.parses.load()?;
-    ensure!(parses.parser().is_some(), "SErCl needs parses: give a parser, or --parses FILE");
+    let (sentences, parses) = (corpus::sentences(corpus)?, args.parses.load_for(corpus)?);
+    let parser = parses.parser_for_sercl()?;
     let (mut unparsed, mut total) = (0, 0);
     for batch in sentences.chunks(BATCH) {
-        let analysis = Analysis::new(batch.iter().copied(), parses.parser())?;
+        let analysis = Analysis::new(batch.iter().copied(), Some(parser))?;
         unparsed += analysis.unanalyzed_count();
         total += analysis.sentence_count();
-        out.write(&m2(&analysis.retyped(|edit| scheme.error_type(&edit.context)))?)?;
+        out.write_m2(&analysis.retyped(|edit| scheme.error_type(&edit.context)))?;
     }
     if unparsed > 0 {
         io::note(format_args!(
@@ -118,9 +112,9 @@ fn by_syntax(
     Ok(())
 }
 
-fn by_model(args: &Args, sentences: &[&Sentence], out: &mut Output) -> anyhow::Result<()> {
-    let model = super::open(args.model.as_deref())?;
-    let parses = super::parses_for(&model, &args.parses)?;
+fn by_model(args: &Args, corpus: &Corpus, out: &mut Output) -> anyhow::Result<()> {
+    let sentences = corpus::sentences(corpus)?;
+    let (model, parses) = super::open_for(corpus, args.model.as_deref(), &args.parses)?;
     let parser = parses.as_ref().and_then(parses::Parses::parser);
     if args.format == Format::Csv {
         out.write(CSV_HEADING.as_bytes())?;
@@ -131,7 +125,7 @@ fn by_model(args: &Args, sentences: &[&Sentence], out: &mut Output) -> anyhow::R
         let depths = analysis.edits().map(|edit| model.depth_for(&edit.context));
         total += depths.len();
         from_forms += depths.filter(|&depth| depth == Depth::Forms).count();
-        out.write(&render(args, &model, &analysis, first)?)?;
+        write(args, &model, &analysis, first, out)?;
     }
     if parser.is_some() {
         super::note_from_forms(from_forms, total);
@@ -139,16 +133,17 @@ fn by_model(args: &Args, sentences: &[&Sentence], out: &mut Output) -> anyhow::R
     Ok(())
 }
 
-/// The output for one batch, whose first sentence has the number `first`.
-fn render(
+/// Writes one batch, whose first sentence has the number `first`.
+fn write(
     args: &Args,
     model: &TypeModel,
     analysis: &Analysis<'_>,
     first: usize,
-) -> anyhow::Result<Vec<u8>> {
+    out: &mut Output,
+) -> anyhow::Result<()> {
     let mut bytes = Vec::new();
     match args.format {
-        Format::M2 => bytes = m2(&analysis.retyped(|edit| model.classify(&edit.context)))?,
+        Format::M2 => return out.write_m2(&analysis.retyped(|edit| model.classify(&edit.context))),
         Format::Features => {
             for edit in analysis.edits() {
                 let mut object = json!(model.feature_vector(&edit.context));
@@ -170,11 +165,5 @@ fn render(
             }
         }
     }
-    Ok(bytes)
-}
-
-fn m2(sentences: &[Sentence]) -> std::io::Result<Vec<u8>> {
-    let mut writer = M2Writer::new(Vec::new());
-    sentences.iter().try_for_each(|sentence| writer.write(sentence))?;
-    Ok(writer.into_inner())
+    out.write(&bytes)
 }

@@ -86,22 +86,22 @@ impl Args {
     fn cross_validate(&self, corpus: &Corpus, count: usize) -> anyhow::Result<Evaluation> {
         let options = self.learning.options()?;
         let folds = corpus_audit::folds(corpus, count, options.seed)?;
-        let parses = self.parses.load()?;
+        let parses = self.parses.load_for(corpus)?;
         let analysis = Analysis::new(sentences(corpus)?, parses.parser())?;
         super::note_unanalyzed(&analysis, &parses);
         Ok(TypeModel::cross_validate(analysis.edits(), &folds, &options)?)
     }
 
     fn score_model(&self, corpus: &Corpus) -> anyhow::Result<Evaluation> {
-        let model = super::open(self.model.as_deref())?;
-        score(&model, corpus, super::parses_for(&model, &self.parses)?.as_ref())
+        let (model, parses) = super::open_for(corpus, self.model.as_deref(), &self.parses)?;
+        score(&model, corpus, parses.as_ref())
     }
 
     fn train_and_score(&self, corpus: &Corpus) -> anyhow::Result<Evaluation> {
         let (options, mut train) = (self.learning.options()?, self.input.read(&self.train)?);
         super::check_typed(&train)?;
         super::remove_overlap(&mut train, corpus)?;
-        let parses = self.parses.load()?;
+        let parses = self.parses.load_for(corpus)?;
         let analysis = Analysis::new(sentences(&train)?, parses.parser())?;
         super::note_unanalyzed(&analysis, &parses);
         score(&TypeModel::train(analysis.edits(), &options)?, corpus, Some(&parses))

@@ -51,7 +51,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     super::remove_overlap(&mut corpus, &dev)?;
     super::remove_overlap(&mut corpus, &args.input.read(&args.exclude)?)?;
 
-    let parses = args.parses.load()?;
+    let parses = args.parses.load_for(&corpus)?;
     let analysis = Analysis::new(sentences(&corpus)?, parses.parser())?;
     super::note_unanalyzed(&analysis, &parses);
     let model = TypeModel::train(analysis.edits(), &options)?;

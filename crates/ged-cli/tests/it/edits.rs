@@ -8,7 +8,7 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::process::Command;
 
-use crate::{failure, file, ged, stdout};
+use crate::{failure, file, ged, notes, stdout};
 
 fn edits(source: &Path, targets: &[&Path]) -> Command {
     let mut command = ged();
@@ -107,6 +107,39 @@ fn sentences_without_a_stored_parse_are_counted() {
     let output = edits(&source, &[&target]).arg("--parses").arg(&parses).output().unwrap();
     assert_eq!(untyped(str::from_utf8(&output.stdout).unwrap()), ["S a", "A 0 1|b|0"]);
     assert!(String::from_utf8_lossy(&output.stderr).contains("1 of the corrections"));
+}
+
+#[test]
+fn corrections_that_m2_cannot_hold_are_counted() {
+    let source = file(".txt", "a b\n".repeat(6));
+    let target = file(".txt", "a |\na b\na\na x||y\na -NONE-\na \u{a0}\n");
+    let notes = notes(edits(&source, &[&target]).args(["--tokenized", "--no-parse"]));
+    assert!(notes.contains("3 of the lines") && notes.contains(".txt:4, have"), "{notes}");
+}
+
+#[cfg(feature = "research-types")]
+#[test]
+fn english_models_warn_of_another_language() {
+    const WARNING: &str = "the built-in types are for English";
+    let english = "We has lived here for two years, and every day we go swimming with our friends.";
+    let german = "Wir wohnen seit zwei Jahre hier und gehen jeden Tag gern mit ihnen schwimmen.";
+    let russian = "Мы живём здесь уже два год и каждый день ходим плавать с друзьями.";
+    for (text, is_foreign) in [(english, false), (german, true), (russian, true)] {
+        let (source, target) = (file(".txt", text), file(".txt", text.replace('.', "!")));
+        let pairs = || edits(&source, &[&target]);
+        assert_eq!(notes(pairs().arg("--no-parse")).contains(WARNING), is_foreign, "{text}");
+        assert_eq!(notes(pairs().args(["--no-parse", "--no-types"])), "");
+
+        let m2 = file(".m2", stdout(pairs().arg("--no-parse")));
+        for command in [&["classify"][..], &["eval", "types"]] {
+            let notes = notes(ged().args(command).arg(&m2).arg("--no-parse"));
+            assert_eq!(notes.contains(WARNING), is_foreign, "{command:?} {text}");
+        }
+        if cfg!(feature = "models") && text == german {
+            let notes = notes(ged().arg("sercl").arg(&m2));
+            assert!(notes.contains("the built-in parser is for English"), "{notes}");
+        }
+    }
 }
 
 fn types(command: &mut Command) -> Vec<String> {

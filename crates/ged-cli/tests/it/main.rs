@@ -64,6 +64,14 @@ fn stdout(command: &mut Command) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
+/// Standard error of a command that must succeed.
+fn notes(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let notes = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success(), "{notes}");
+    notes
+}
+
 /// Standard error of a command that must fail without a panic.
 fn failure(command: &mut Command) -> String {
     let output = command.output().unwrap();

@@ -76,7 +76,7 @@ fn missing_trees_are_counted_or_refused() {
     assert!(String::from_utf8_lossy(&output.stderr).contains("gold.m2: 1 of 3 edits lack a tree"));
     assert!(failure(&mut command(&folder(&TREES[..1]), arguments)).contains("3 of 3 edits lack"));
     assert!(
-        failure(&mut command(&folder(&[]), "sercl gold.m2 --no-parse")).contains("needs trees")
+        failure(&mut command(&folder(&[]), "sercl gold.m2 --no-parse")).contains("needs parses")
     );
 }
 

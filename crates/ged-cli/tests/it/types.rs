@@ -7,7 +7,7 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::{failure, file, ged, stdout};
+use crate::{failure, file, ged, notes, stdout};
 
 fn edit(span: &str, error_type: &str, correction: &str) -> String {
     format!("A {span}|||{error_type}|||{correction}|||REQUIRED|||-NONE-|||0\n")
@@ -39,6 +39,18 @@ fn trained() -> TempDir {
     let train = file(".m2", m2(NOUNS, TYPES));
     stdout(types("train types", &train).arg("--out").arg(folder.path()));
     folder
+}
+
+#[test]
+fn sentences_that_are_not_yet_typed_are_counted() {
+    let out = tempfile::tempdir().unwrap();
+    let train = |text: String| {
+        let corpus = file(".m2", text);
+        notes(types("train types", &corpus).arg("--out").arg(out.path()))
+    };
+    let partly = train(m2(NOUNS, TYPES) + &m2("stool chair", ["R", "NA"]));
+    assert!(partly.contains("2 of the 12 corrected sentences have only placeholders"), "{partly}");
+    assert!(!train(m2(NOUNS, ["number", "R"])).contains("placeholders"));
 }
 
 #[test]
