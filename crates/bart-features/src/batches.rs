@@ -12,10 +12,13 @@ pub const WINDOW_PIECES: usize = 256;
 const CONTEXT: usize = 48;
 
 /// Enough rows for efficient matrix products, and few enough to stay in the processor's cache.
-pub const CPU_BATCH_PIECES: usize = 768;
+const CPU_BATCH_PIECES: usize = 640;
+
+/// A thread with fewer pieces than this would mostly wait for the weights to arrive from memory.
+const THREAD_PIECES: usize = 128;
 
 /// For a GPU, and for training, whose steps should not be cut up.
-pub const LARGE_BATCH_PIECES: usize = 4096;
+const LARGE_BATCH_PIECES: usize = 4096;
 
 /// Enough for long runs of equal lengths, and about 50 MB of word vectors.
 const CHUNK_PIECES: usize = 16_384;
@@ -52,8 +55,9 @@ fn windows(pieces: Range<usize>) -> impl Iterator<Item = Window> {
     })
 }
 
-/// Sorts the sentences' windows by length and packs them into batches of about `size` pieces.
-pub fn batches(sentences: &[Pieces], size: usize) -> Vec<Batch> {
+/// Sorts the sentences' windows by length and packs them into batches: large ones, or small
+/// ones that `threads` of a processor can share equally.
+pub fn batches(sentences: &[Pieces], threads: Option<usize>) -> Vec<Batch> {
     let spare = sentences.iter().map(|sentence| sentence.words().len()).sum::<usize>() as i64;
     let mut next_word = 0..;
     let word_of_piece: Vec<Vec<i64>> = (sentences.iter())
@@ -71,13 +75,21 @@ pub fn batches(sentences: &[Pieces], size: usize) -> Vec<Batch> {
 
     // Batches of one size: a small last one would cost a whole pass over the weights.
     let total: usize = all.iter().map(|(window, ..)| window.seen.len() + 2).sum();
-    let budget = total.div_ceil(total.div_ceil(size).max(1));
+    let count = match threads {
+        Some(threads) if total >= threads * THREAD_PIECES => {
+            total.div_ceil(CPU_BATCH_PIECES).next_multiple_of(threads)
+        }
+        Some(_) => 1,
+        None => total.div_ceil(LARGE_BATCH_PIECES),
+    };
+    let mut done = 0;
     let (mut batches, mut batch) = (Vec::new(), Batch::default());
     for (Window { seen, kept }, ids, words) in all {
         let length = seen.len() + 2;
-        if batch.ids.len() >= budget {
+        if done * count >= (batches.len() + 1) * total {
             batches.push(std::mem::take(&mut batch));
         }
+        done += length;
         for (position, piece) in (0..).zip([0].into_iter().chain(seen).chain([ids.len() - 1])) {
             batch.ids.push(ids[piece].into());
             batch.positions.push(position);

@@ -5,7 +5,7 @@ use model_runtime::{Progress, Runtime, Weights};
 use tch::{Kind, Tensor};
 
 use crate::adapters::Adapters;
-use crate::batches::{CPU_BATCH_PIECES, LARGE_BATCH_PIECES, batches};
+use crate::batches::batches;
 use crate::config::Config;
 use crate::network::{Checkpoint, Network};
 use crate::source::{CONFIG, TOKENIZER, WEIGHTS};
@@ -143,9 +143,7 @@ impl Encoder {
         sentences: &[Pieces],
         layers: &[usize],
     ) -> Result<Vec<WordStates>, Error> {
-        let deepest = layers.iter().try_fold(0, |deepest, &layer| {
-            check_layer(layer, self.identity.depth).map(|layer| layer.max(deepest))
-        })?;
+        layers.iter().try_for_each(|&layer| check_layer(layer, self.identity.depth).map(drop))?;
         if sentences.iter().any(|pieces| pieces.vocabulary_hash != self.tokenizer.vocabulary_hash) {
             return Err(Error::ForeignPieces);
         }
@@ -157,17 +155,17 @@ impl Encoder {
         let zeros = |_| Tensor::zeros([words + 1, width], (Kind::Float, device));
         let mut sums: Vec<_> = layers.iter().map(zeros).collect();
 
-        let is_cached = device == tch::Device::Cpu && !self.is_trainable;
-        let size = if is_cached { CPU_BATCH_PIECES } else { LARGE_BATCH_PIECES };
-        for mut batch in batches(sentences, size) {
-            if self.is_trainable {
-                batch.round_up(words);
-            }
-            let rows = Tensor::from_slice(&batch.words).to_device(device);
-            let mut states = self.network.embed(&batch);
-            for (number, layer) in (1..=deepest).zip(&self.network.layers) {
-                states = layer.forward(&states, &batch.lengths);
-                for (sum, _) in sums.iter_mut().zip(layers).filter(|(_, tap)| **tap == number) {
+        let is_threaded = device == tch::Device::Cpu && !self.is_trainable;
+        let threads = is_threaded.then(|| tch::get_num_threads().max(1) as usize);
+        let mut batches = batches(sentences, threads);
+        if self.is_trainable {
+            batches.iter_mut().for_each(|batch| batch.round_up(words));
+        }
+        // A few batches for each thread at a time, to bound the states that are held.
+        for group in batches.chunks(threads.map_or(1, |threads| 8 * threads)) {
+            for (batch, taps) in group.iter().zip(self.network.run(group, layers)) {
+                let rows = Tensor::from_slice(&batch.words).to_device(device);
+                for (sum, states) in sums.iter_mut().zip(taps) {
                     let _ = sum.index_add_(0, &rows, &states.to_kind(Kind::Float));
                 }
             }

@@ -1,7 +1,9 @@
 //! The transformer that BART's encoder and RoBERTa both are: learned positions, then layers that
 //! normalise after each residual.
 
-use model_runtime::{Error, Linear, MappedRows, Projection, Runtime, Weights, self_attention};
+use model_runtime::{
+    Error, Linear, MappedRows, Projection, Runtime, Weights, in_parallel, self_attention,
+};
 use tch::{Kind, Tensor};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -18,11 +20,11 @@ pub struct Network {
     /// With RoBERTa's one token type added in.
     positions: Tensor,
     embedding_norm: Norm,
-    pub layers: Vec<Layer>,
+    layers: Vec<Layer>,
     runtime: Runtime,
 }
 
-pub struct Layer {
+struct Layer {
     query_key_value: Box<dyn Projection>,
     attention_output: Box<dyn Projection>,
     attention_norm: Norm,
@@ -144,8 +146,28 @@ impl<'a> Checkpoint<'a> {
 }
 
 impl Network {
+    /// Each batch's states after each of the layers `taps`, counted from 1.
+    ///
+    /// Several batches get a thread each. That spares the threads a wait after every operation.
+    pub fn run(&self, batches: &[Batch], taps: &[usize]) -> Vec<Vec<Tensor>> {
+        let layers = &self.layers[..taps.iter().copied().max().unwrap_or(0)];
+        let share = |_| layers.iter().map(Layer::share).collect::<Option<Vec<_>>>();
+        let shared = (batches.len() > 1).then(|| batches.iter().map(share).collect());
+        let Some::<Vec<_>>(shared) = shared.flatten() else {
+            let run = |batch: &Batch| through(layers, self.embed(batch), &batch.lengths, taps);
+            return batches.iter().map(run).collect();
+        };
+        let inputs: Vec<_> = batches.iter().map(|batch| self.embed(batch)).collect();
+        let mut outputs: Vec<_> = batches.iter().map(|_| Vec::new()).collect();
+        let jobs = shared.into_iter().zip(inputs).zip(batches).zip(&mut outputs);
+        in_parallel(jobs, |(((layers, input), batch), output)| {
+            *output = through(&layers, input, &batch.lengths, taps);
+        });
+        outputs
+    }
+
     /// The input of the first layer, one row a piece.
-    pub fn embed(&self, batch: &Batch) -> Tensor {
+    fn embed(&self, batch: &Batch) -> Tensor {
         let device = self.runtime.tch_device();
         let pieces = self.pieces.gather(&batch.ids).to_kind(Kind::Float).to_device(device);
         let positions = Tensor::from_slice(&batch.positions).to_device(device);
@@ -154,8 +176,31 @@ impl Network {
     }
 }
 
+fn through(layers: &[Layer], mut states: Tensor, lengths: &[usize], taps: &[usize]) -> Vec<Tensor> {
+    let mut tapped: Vec<_> = taps.iter().map(|_| Tensor::new()).collect();
+    for (number, layer) in (1..).zip(layers) {
+        states = layer.forward(&states, lengths);
+        for (tapped, _) in tapped.iter_mut().zip(taps).filter(|(_, tap)| **tap == number) {
+            *tapped = states.shallow_clone();
+        }
+    }
+    tapped
+}
+
 impl Layer {
-    pub fn forward(&self, states: &Tensor, lengths: &[usize]) -> Tensor {
+    fn share(&self) -> Option<Self> {
+        Some(Self {
+            query_key_value: self.query_key_value.share()?,
+            attention_output: self.attention_output.share()?,
+            attention_norm: self.attention_norm.share(),
+            expand: self.expand.share()?,
+            contract: self.contract.share()?,
+            final_norm: self.final_norm.share(),
+            heads: self.heads,
+        })
+    }
+
+    fn forward(&self, states: &Tensor, lengths: &[usize]) -> Tensor {
         let attended = self_attention(&self.query_key_value.forward(states), lengths, self.heads);
         let states =
             self.attention_norm.forward(&self.attention_output.forward_add(&attended, states));
@@ -165,6 +210,10 @@ impl Layer {
 }
 
 impl Norm {
+    fn share(&self) -> Self {
+        Self { weight: self.weight.shallow_clone(), bias: self.bias.shallow_clone(), ..*self }
+    }
+
     /// The float32 weights serve either precision.
     fn forward(&self, states: &Tensor) -> Tensor {
         let (weight, bias) = (Some(&self.weight), Some(&self.bias));

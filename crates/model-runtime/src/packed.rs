@@ -55,6 +55,14 @@ impl Projection for PackedLinear {
     fn forward_add(&self, input: &Tensor, residual: &Tensor) -> Tensor {
         self.product(input, Finish::Add(residual))
     }
+
+    fn share(&self) -> Option<Box<dyn Projection>> {
+        let weight = match &self.weight {
+            Weight::OneDnn(weight) => Weight::OneDnn(weight.share()),
+            Weight::Plain(weight) => Weight::Plain(weight.shallow_clone()),
+        };
+        Some(Box::new(Self { weight, bias: self.bias.shallow_clone() }))
+    }
 }
 
 impl PackedLinear {

@@ -16,4 +16,9 @@ pub trait Projection: Send {
     fn forward_add(&self, input: &Tensor, residual: &Tensor) -> Tensor {
         self.forward(input).g_add_(residual)
     }
+
+    /// The same map on the same weights, for another thread. One that is learning has none.
+    fn share(&self) -> Option<Box<dyn Projection>> {
+        None
+    }
 }

@@ -5,6 +5,8 @@
 //! leaves their product as it was, and spreads each outlier over 64 channels. Each row has a scale
 //! of its own, so that no sentence affects another.
 
+use std::sync::Arc;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16};
 use tch::{Kind, Tensor};
@@ -23,7 +25,7 @@ const JOB_ROWS: usize = 8;
 #[derive(Debug)]
 pub struct QuantizedLinear {
     weight: ByteWeight,
-    bias: Vec<f32>,
+    bias: Arc<[f32]>,
 }
 
 impl QuantizedLinear {
@@ -33,7 +35,7 @@ impl QuantizedLinear {
         // The Hadamard matrix is not normalised, on either side.
         let scales = Tensor::from_slice(&scales) / BLOCK as f64;
         let weight = ByteWeight::pack(&bytes.view_dtype(Kind::Int8), scales)?;
-        Some(Self { weight, bias: values(&layer.bias.detach()) })
+        Some(Self { weight, bias: values(&layer.bias.detach()).into() })
     }
 
     fn product(&self, input: &Tensor, finish: Finish<'_>) -> Tensor {
@@ -69,6 +71,10 @@ impl Projection for QuantizedLinear {
 
     fn forward_add(&self, input: &Tensor, residual: &Tensor) -> Tensor {
         self.product(input, Finish::Add(residual))
+    }
+
+    fn share(&self) -> Option<Box<dyn Projection>> {
+        Some(Box::new(Self { weight: self.weight.share(), bias: Arc::clone(&self.bias) }))
     }
 }
 

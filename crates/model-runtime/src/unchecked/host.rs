@@ -1,8 +1,9 @@
 //! What our own loops need in order to work between libtorch's: its memory, and its threads.
 
 use std::ffi::c_void;
+use std::panic::{self, AssertUnwindSafe};
 use std::slice;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError, mpsc};
 
 use tch::kind::Element;
 use tch::{Device, Tensor};
@@ -40,7 +41,7 @@ fn start<T: Element>(tensor: &Tensor) -> *mut T {
 }
 
 /// Shares the jobs among libtorch's threads. A second pool would fight them for the cores, since
-/// they spin while they wait.
+/// they spin while they wait. Within a job, libtorch computes on that job's thread alone.
 pub fn in_parallel<J>(jobs: impl ExactSizeIterator<Item = J> + Send, work: impl Fn(J) + Sync) {
     type Task<'a> = &'a (dyn Fn() + Sync);
     unsafe extern "C" {
@@ -59,8 +60,16 @@ pub fn in_parallel<J>(jobs: impl ExactSizeIterator<Item = J> + Send, work: impl 
 
     let (count, jobs) = (jobs.len() as i64, Mutex::new(jobs));
     let next = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let task: Task<'_> = &|| std::iter::from_fn(next).for_each(&work);
+    // A panic must not unwind through C++, so it is carried back to this thread.
+    let (failed, failures) = mpsc::channel();
+    let task: Task<'_> = &|| {
+        let all = AssertUnwindSafe(|| std::iter::from_fn(next).for_each(&work));
+        let _ = panic::catch_unwind(all).map_err(|panic| failed.send(panic));
+    };
     // SAFETY: `task` is `Sync`, and outlives the call.
     let status = unsafe { torch_parallel_for(0, count, 1, run, (&raw const task).cast()) };
     assert_eq!(status, 0, "libtorch could not start its threads");
+    if let Ok(panic) = failures.try_recv() {
+        panic::resume_unwind(panic);
+    }
 }

@@ -115,6 +115,10 @@ mod platform {
             Some(Self { operands: [one, zero, weight, scales, zeros] })
         }
 
+        pub fn share(&self) -> Self {
+            Self { operands: self.operands.each_ref().map(Tensor::shallow_clone) }
+        }
+
         /// The float32 product with a matrix of unsigned bytes. Panics on shapes that do not fit.
         pub fn product(&self, input: &Tensor) -> Owned {
             let [scale, zero, weight, scales, zeros] = self.operands.each_ref().map(handle);
@@ -155,6 +159,10 @@ mod platform {
                 return None;
             }
             reorder(c"mkldnn::_reorder_linear_weight", weight).map(Self)
+        }
+
+        pub fn share(&self) -> Self {
+            Self(self.0.shallow_clone())
         }
 
         /// Panics on shapes that do not fit, as `tch`'s own calls do.
@@ -211,6 +219,10 @@ mod platform {
             None
         }
 
+        pub fn share(&self) -> Self {
+            match *self {}
+        }
+
         pub fn product(&self, _: &Tensor) -> Owned {
             match *self {}
         }
@@ -222,6 +234,10 @@ mod platform {
     impl Weight {
         pub fn pack(_: &Tensor, _: Runtime) -> Option<Self> {
             None
+        }
+
+        pub fn share(&self) -> Self {
+            match *self {}
         }
 
         pub fn product(&self, _: &Tensor, _: &Tensor, _: Finish<'_>) -> Tensor {
