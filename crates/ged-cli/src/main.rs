@@ -18,6 +18,7 @@ mod fetch;
 mod input;
 mod io;
 mod labels;
+mod manual;
 mod output;
 mod pairs;
 #[cfg(feature = "models")]
@@ -31,7 +32,7 @@ mod types;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 /// Finds wrong words, and gaps where words are missing, in learners' writing.
 #[derive(Parser)]
@@ -67,6 +68,8 @@ enum Command {
     Compare(compare::Args),
     #[cfg(feature = "models")]
     Fetch(fetch::Args),
+    Completions(manual::Completions),
+    Manual(manual::Pages),
 }
 
 #[derive(clap::Subcommand)]
@@ -125,6 +128,8 @@ fn main() -> ExitCode {
         Command::Compare(args) => compare::run(args),
         #[cfg(feature = "models")]
         Command::Fetch(args) => fetch::run(args),
+        Command::Completions(args) => manual::print_completions(args, Program::command()),
+        Command::Manual(args) => manual::write_pages(args, Program::command()),
     };
     match outcome {
         Err(error) if !io::is_closed_pipe(&error) => {

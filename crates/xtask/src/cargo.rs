@@ -5,7 +5,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::path::{self, PathBuf};
-use std::process::{Command, ExitCode, ExitStatus};
+use std::process::{Command, ExitCode, ExitStatus, Stdio};
 use std::{env, fmt};
 
 use anyhow::{Context, Result, ensure};
@@ -67,6 +67,12 @@ impl Workspace {
         wait(self.cargo("doc").args(arguments).env("RUSTDOCFLAGS", flags))
     }
 
+    /// What `cargo metadata` says of the packages that this platform uses.
+    pub fn metadata(&self) -> Result<serde_json::Value> {
+        let arguments = ["--format-version=1", "--filter-platform=host-tuple"];
+        Ok(serde_json::from_str(&output(self.cargo("metadata").args(arguments))?)?)
+    }
+
     /// Removes what was built against libtorch: cargo cannot see that `.libtorch` has changed.
     pub fn forget_libtorch(&self) -> Result<()> {
         ["--profile=dev", "--profile=release"].into_iter().try_for_each(|profile| {
@@ -112,12 +118,18 @@ fn to_include_ignored(arguments: &[OsString]) -> &'static [&'static str] {
     }
 }
 
-fn wait(command: &mut Command) -> Result<()> {
-    let status = command.status();
-    let status =
-        status.with_context(|| format!("cannot start {}", command.get_program().display()))?;
-    ensure!(status.success(), Failed(status));
-    Ok(())
+/// Runs a command with our input and output.
+pub fn wait(command: &mut Command) -> Result<()> {
+    output(command.stdin(Stdio::inherit()).stdout(Stdio::inherit())).map(drop)
+}
+
+/// Runs a command, and returns what it printed. Its messages go to the user.
+pub fn output(command: &mut Command) -> Result<String> {
+    let output = command.stderr(Stdio::inherit()).output();
+    let output =
+        output.with_context(|| format!("cannot start {}", command.get_program().display()))?;
+    ensure!(output.status.success(), Failed(output.status));
+    Ok(String::from_utf8(output.stdout)?)
 }
 
 /// The status of a command that failed, to be passed on as ours.

@@ -1,6 +1,7 @@
 //! Set-up, build and test commands for this repository. `cargo xtask help` lists them.
 
 mod cargo;
+mod dist;
 mod setup;
 mod wheel;
 
@@ -22,6 +23,7 @@ Usage: cargo xtask COMMAND
   study ARGS      Build and run a study
   test [ARGS]     Run `cargo test`; with GED_DATA set, also the tests that read corpora
   bench [PARTS]   Time ged and its peers on the corpora in GED_DATA; see benches/all.py
+  dist            Pack ged with libtorch, for machines with neither Rust nor Python
   lint            Run rustfmt, clippy and rustdoc, with warnings denied";
 
 fn main() -> ExitCode {
@@ -51,6 +53,7 @@ fn dispatch(arguments: &[OsString]) -> Result<()> {
         ("study", _) => ready()?.run("study", rest),
         ("test", _) => ready()?.test(rest),
         ("bench", _) => ready()?.bench(rest),
+        ("dist", []) => dist::make(&ready()?),
         ("lint", []) => ready()?.lint(),
         ("help" | "--help" | "-h", _) => {
             println!("{USAGE}");

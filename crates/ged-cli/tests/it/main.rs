@@ -12,6 +12,7 @@ mod fetch;
 mod labels;
 #[cfg(feature = "models")]
 mod language_model;
+mod manual;
 #[cfg(feature = "models")]
 mod parser;
 mod sercl;
