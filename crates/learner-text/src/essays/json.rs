@@ -1,6 +1,6 @@
 //! One line of JSON Lines.
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Number, Value};
 use text_input::{Error, Line};
 
 use super::{Essay, EssayFields, EssayId, MAX_ESSAY_BYTES, position, too_long};
@@ -34,6 +34,9 @@ fn id(object: &Object, fields: &EssayFields, line: Line<'_>) -> Result<Option<Es
     let name = fields.id_name();
     match field(object, name) {
         Some(Value::String(text)) => Ok(Some(EssayId::Text(text.clone()))),
+        Some(Value::Number(number)) if is_rounded(number) => {
+            Err(line.malformed(format!("quotes around so long a number in `{name}`"), line.text()))
+        }
         Some(Value::Number(number)) => Ok(Some(EssayId::Number(number.clone()))),
         Some(Value::Null) => Ok(None),
         None if fields.id.is_none() => Ok(None),
@@ -42,6 +45,11 @@ fn id(object: &Object, fields: &EssayFields, line: Line<'_>) -> Result<Option<Es
             Err(line.malformed(format!("a string or a number in `{name}`"), &other.to_string()))
         }
     }
+}
+
+/// A whole number past 64 bits is read as a float, which other ids would round to as well.
+fn is_rounded(number: &Number) -> bool {
+    number.is_f64() && number.as_f64().is_some_and(|value| value.abs() >= 2f64.powi(53))
 }
 
 fn text(object: &Object, fields: &EssayFields, line: Line<'_>) -> Result<String, Error> {

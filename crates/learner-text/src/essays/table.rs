@@ -131,11 +131,15 @@ impl Row {
 
     fn close_cell(&mut self) {
         if let [b'"', inside @ .., _delimiter] = &self.typed[..]
-            && !inside.trim_ascii_end().ends_with(b"\"")
+            && !inside.trim_ascii_end().strip_suffix(b"\"").is_some_and(has_only_doubled_quotes)
         {
             self.misquoted.get_or_insert_with(|| String::from_utf8_lossy(&self.typed).into());
         }
         self.typed.clear();
         self.cells.push(String::from_utf8_lossy(&mem::take(&mut self.open)).into());
     }
+}
+
+fn has_only_doubled_quotes(text: &[u8]) -> bool {
+    text.chunk_by(u8::eq).all(|run| run[0] != b'"' || run.len().is_multiple_of(2))
 }

@@ -111,6 +111,14 @@ fn a_named_field_must_be_there() {
 
 #[test]
 fn a_stray_quote_does_not_swallow_a_row_in_silence() {
-    let found = read("csv", "id,text\na,\"Open\nb,\"Mine\" too\nc,Fine\n", None);
-    assert_starts(&found, &["2 \"a\": csv:2: expected a cell that ends at", "4 \"c\": Fine"]);
+    for next in ["\"Mine\" too", "\"Mine\""] {
+        let found = read("csv", format!("id,text\na,\"Open\nb,{next}\nc,Fine\n"), None);
+        assert_starts(&found, &["2 \"a\": csv:2: expected a cell that ends at", "4 \"c\": Fine"]);
+    }
+}
+
+#[test]
+fn an_id_is_never_rounded() {
+    let found = read("json", r#"{"id": 18446744073709551617, "text": ""}"#, None);
+    assert_starts(&found, &["1 null: json:1: expected quotes around so long a number in `id`"]);
 }
