@@ -8,8 +8,8 @@ use crate::{MAX_ESSAY_BYTES, Offset, Span, Token, TokenizedSentence};
 
 /// Streams the sentences of a file or a pipe.
 ///
-/// Offsets count from the start of the decoded input, after any byte-order mark. If a line cannot
-/// be read, all the text before it comes out first, then the error, then nothing.
+/// Offsets count from the start of the decoded input, after any byte-order mark. If a line of raw
+/// text cannot be read, all the text before it comes out first, then the error, then nothing.
 ///
 /// ```
 /// use learner_text::SentenceReader;
@@ -35,6 +35,7 @@ enum Format {
     Tokenized {
         next: LineStart,
     },
+    Ended,
 }
 
 impl<R: Read> SentenceReader<R> {
@@ -48,7 +49,8 @@ impl<R: Read> SentenceReader<R> {
     /// Reads one sentence a line, with spaces or tabs between its tokens.
     ///
     /// Tokens are normalised and never cut. An empty line is a sentence without tokens. A line
-    /// of over [`MAX_ESSAY_BYTES`] is an error, after which reading goes on.
+    /// that does not decode, or has over [`MAX_ESSAY_BYTES`], is an error after which reading goes
+    /// on. Only one of over [`MAX_LINE_BYTES`](text_input::MAX_LINE_BYTES) ends it.
     pub fn tokenized(lines: Lines<R>) -> Self {
         let next = LineStart { number: 1, offset: Offset::default() };
         Self { lines, format: Format::Tokenized { next } }
@@ -76,8 +78,15 @@ impl<R: Read> Iterator for SentenceReader<R> {
                 }
             },
             Format::Tokenized { next } => {
-                Some(self.lines.next_line().transpose()?.and_then(|line| cut_at_spaces(line, next)))
+                let line = self.lines.next_unchecked_line().transpose()?;
+                let sentence = line.and_then(|line| cut_at_spaces(line, next));
+                if matches!(sentence, Err(Error::LineTooLong(_))) {
+                    // It may never end.
+                    self.format = Format::Ended;
+                }
+                Some(sentence)
             }
+            Format::Ended => None,
         }
     }
 }
@@ -85,10 +94,11 @@ impl<R: Read> Iterator for SentenceReader<R> {
 /// The sentence on the line that starts at `next`, which moves on to the line after it.
 fn cut_at_spaces(line: Line<'_>, next: &mut LineStart) -> Result<TokenizedSentence, Error> {
     let (text, start) = (line.with_ending(), *next);
-    if text.len() > MAX_ESSAY_BYTES {
+    let too_long =
+        || Error::TooLong { location: line.location(), what: "sentence", limit: MAX_ESSAY_BYTES };
+    if let Some(error) = line.check().err().or((text.len() > MAX_ESSAY_BYTES).then(too_long)) {
         *next = LineStart { number: start.number + 1, offset: start.offset.after(text) };
-        let (location, limit) = (line.location(), MAX_ESSAY_BYTES);
-        return Err(Error::TooLong { location, what: "sentence", limit });
+        return Err(error);
     }
     let position = |offset: Offset| offset.bytes - start.offset.bytes;
     let mut at =

@@ -33,7 +33,7 @@ pub struct Origin {
     pub file: Arc<str>,
     /// In a collection, the record within whose text `line` and `column` count.
     pub record: Option<Arc<Record>>,
-    /// Absent for a whole document, and where reading failed, in which case the error says where.
+    /// Absent for a whole document, and for an error that is not one sentence's.
     pub line: Option<usize>,
     /// Absent where the file does not hold the sentence as one stretch of text.
     pub column: Option<usize>,
@@ -86,6 +86,8 @@ impl Origin {
     /// Names the sentence or the record in an error about it.
     pub fn blame(&self, error: anyhow::Error) -> anyhow::Error {
         match (self.line, self.id()) {
+            // It says where already.
+            (Some(_), _) if error.is::<text_input::Error>() => error,
             (Some(line), _) => error.context(self.place(line, None)),
             (None, Some(id)) => error.context(format!("record {}", io::printable(&id.to_string()))),
             (None, None) => error,
@@ -133,8 +135,8 @@ pub fn read(path: &Path, format: Format, fields: &EssayFields, text: Text) -> Do
         Format::Csv => return records(EssayReader::csv, lines, fields, text),
         Format::Markdown => whole(lines, split_markdown),
         Format::Raw if text == Text::Kept => whole(lines, split),
-        Format::Raw => streamed(from_text(SentenceReader::raw(lines), start)),
-        Format::Tokenized => streamed(from_text(SentenceReader::tokenized(lines), start)),
+        Format::Raw => streamed(from_raw(lines, start)),
+        Format::Tokenized => streamed(from_tokenized(lines, start)),
         Format::M2 => streamed(from_corpus(M2Reader::from_lines(lines), start)),
         Format::Tsv => streamed(from_corpus(TsvReader::from_lines(lines).unlabelled(), start)),
         Format::Conllu => streamed(from_conllu(lines, start)),
@@ -167,17 +169,22 @@ fn records(
     }))
 }
 
-fn from_text(sentences: SentenceReader<io::Reader>, start: Origin) -> Items {
-    Box::new(sentences.map(move |sentence| match sentence {
+fn from_raw(lines: io::Input, start: Origin) -> Items {
+    Box::new(SentenceReader::raw(lines).map(move |sentence| match sentence {
         Ok(text) => start.item(text),
-        // It stands for one line, and more follow.
-        Err(text_input::Error::TooLong { location, limit, .. }) => {
-            let error =
-                anyhow::anyhow!("the sentence is longer than the limit of {} MiB", limit >> 20);
-            (start.at(Some(location.line), None), Err(error))
-        }
         Err(error) => (start.clone(), Err(error.into())),
     }))
+}
+
+/// Each item stands for one line, even if it is an error.
+fn from_tokenized(lines: io::Input, start: Origin) -> Items {
+    Box::new((1..).zip(SentenceReader::tokenized(lines)).map(
+        move |(line, sentence)| match sentence {
+            Ok(text) => start.item(text),
+            Err(error @ text_input::Error::Io { .. }) => (start.clone(), Err(error.into())),
+            Err(error) => (start.at(Some(line), None), Err(error.into())),
+        },
+    ))
 }
 
 fn from_corpus(

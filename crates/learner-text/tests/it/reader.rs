@@ -57,3 +57,11 @@ fn tokenized_lines_and_sentences_stay_aligned() {
     assert!(sentences.iter().map(tokens).eq(["I|don't.|Go", "", "Hi|.|Bye|."]));
     assert!(sentences.iter().map(TokenizedSentence::line).eq([1, 2, 3]));
 }
+
+#[test]
+fn a_tokenized_line_that_does_not_decode_costs_no_other() {
+    let lines = Lines::from_reader(&b"One\ncaf\xe9\nThree"[..], "input");
+    let items: Vec<_> = SentenceReader::tokenized(lines).collect();
+    let [Ok(_), Err(Error::Encoding(at)), Ok(last)] = &items[..] else { panic!("{items:?}") };
+    assert_eq!((at.line, last.line(), last.span().chars()), (2, 3, 9..14));
+}
