@@ -44,7 +44,7 @@ pub use ged_metrics::TagCounts;
 pub use learner_text::{Tag, TagSet, TaggedDocument, TaggedText};
 pub use llama_lm::ModelSource;
 pub use llm::{Decoding, ExampleDraw, Faults, LlmOptions, Prompting};
-pub use model::AnnotatorModel;
+pub use model::{AnnotatorModel, BaseModel};
 pub use tagger::TaggerOptions;
 pub use training::{Method, Trained, TrainingOptions, train};
 pub use turn::{Turn, Utterance};

@@ -1,4 +1,4 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use learner_text::TagSet;
 use model_store::{Model, Provenance};
@@ -6,12 +6,31 @@ use serde::{Deserialize, Serialize};
 
 use crate::llm::LlmManifest;
 use crate::tagger::TaggerManifest;
-use crate::{Error, Granularity};
+use crate::{EncoderSource, Error, Granularity, ModelSource, Progress};
 
 /// A trained annotator at rest: what [`train`](crate::train) gives and a model folder holds.
 /// [`Annotator::load`](crate::Annotator::load) sets it to work.
 #[derive(Clone, Debug)]
 pub struct AnnotatorModel(pub(crate) Model<Manifest>);
+
+/// The pretrained model that an annotator needs beside its own weights.
+#[derive(Clone, Debug, PartialEq)]
+pub enum BaseModel {
+    /// A tagger's encoder.
+    Encoder(EncoderSource),
+    /// The language model that was tuned.
+    LanguageModel(ModelSource),
+}
+
+impl BaseModel {
+    /// Downloads any files that the cache lacks, and gives their folder.
+    pub fn fetch(&self, progress: &Progress) -> Result<PathBuf, Error> {
+        Ok(match self {
+            Self::Encoder(source) => source.fetch(progress)?,
+            Self::LanguageModel(source) => source.fetch(progress)?,
+        })
+    }
+}
 
 /// All of an annotator but its weights.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -49,6 +68,14 @@ impl AnnotatorModel {
     /// Fails if [`save`](Self::save) would. Call it before training.
     pub fn check_writable(folder: impl AsRef<Path>) -> Result<(), Error> {
         Ok(Model::<Manifest>::check_writable(folder)?)
+    }
+
+    /// What it builds on, and where training found that.
+    pub fn base(&self) -> BaseModel {
+        match &self.0.manifest.method {
+            MethodManifest::Tagger(tagger) => BaseModel::Encoder(tagger.encoder.source()),
+            MethodManifest::Llm(llm) => BaseModel::LanguageModel(llm.model.source()),
+        }
     }
 
     /// The fine tags with their categories, even if it gives only the categories.

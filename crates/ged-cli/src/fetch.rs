@@ -1,8 +1,9 @@
-//! `ged fetch`: downloads encoders ahead of time.
+//! `ged fetch`: downloads encoders and language models ahead of time.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use ged_annotator::{AnnotatorModel, BaseModel};
 use ged_detector::{EncoderSource, Error, PinnedEncoder};
 use model_store::Error::WrongKind;
 use ud_parser::ParserModel;
@@ -12,8 +13,7 @@ use crate::{detector, io, parser, runtime};
 /// Download what a model needs, so that it runs with no network, and print where that is kept
 #[derive(clap::Args)]
 pub struct Args {
-    /// Built-in models, detectors' or parsers' folders, or encoders such as roberta-base
-    /// [default: english]
+    /// Built-in models, model folders, or encoders such as roberta-base [default: english]
     #[arg(value_name = "NAME|DIR")]
     names: Vec<PathBuf>,
     /// One more, named as other commands take it
@@ -40,9 +40,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn sources(name: &Path) -> anyhow::Result<Vec<EncoderSource>> {
+fn sources(name: &Path) -> anyhow::Result<Vec<BaseModel>> {
+    let encoders = |sources: Vec<_>| sources.into_iter().map(BaseModel::Encoder).collect();
     if let source @ EncoderSource::Hub(_) = EncoderSource::named(name) {
-        return Ok(vec![source]);
+        return Ok(vec![BaseModel::Encoder(source)]);
     }
     if name == parser::ENGLISH {
         // The name of a detector and of a parser.
@@ -51,19 +52,21 @@ fn sources(name: &Path) -> anyhow::Result<Vec<EncoderSource>> {
             sources = detector::open(name)?.encoder_sources()?;
         }
         sources.push(ParserModel::english()?.encoder().source());
-        return Ok(sources);
+        return Ok(encoders(sources));
     }
     match detector::open(name) {
-        Ok(model) => Ok(model.encoder_sources()?),
+        Ok(model) => Ok(encoders(model.encoder_sources()?)),
         Err(error) => match error.downcast_ref() {
             Some(Error::Store(WrongKind { found, .. })) if found == "parser" => {
-                Ok(vec![ParserModel::open(name)?.encoder().source()])
+                Ok(vec![BaseModel::Encoder(ParserModel::open(name)?.encoder().source())])
+            }
+            Some(Error::Store(WrongKind { found, .. })) if found == "annotator" => {
+                Ok(vec![AnnotatorModel::open(name)?.base()])
             }
             _ if name.exists() => Err(error),
             _ => {
-                let encoders: Vec<_> =
-                    PinnedEncoder::ALL.iter().map(|pinned| pinned.name).collect();
-                anyhow::bail!("{error:#}; the encoders are {}", encoders.join(", "))
+                let known: Vec<_> = PinnedEncoder::ALL.iter().map(|pinned| pinned.name).collect();
+                anyhow::bail!("{error:#}; the encoders are {}", known.join(", "))
             }
         },
     }

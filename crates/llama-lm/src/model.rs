@@ -43,7 +43,7 @@ impl LanguageModel {
         source: &ModelSource,
         options: &LoadOptions<'_>,
     ) -> Result<Self, Error> {
-        let files = source.fetch(&options.progress)?;
+        let files = source.files(&options.progress)?;
         let config = Config::read(&files.folder)?;
         let checkpoint = Checkpoint::open(&files.folder, &config, options.runtime)?;
         // The weights come first: they prove the sizes by which the tokenizer allocates.

@@ -101,8 +101,12 @@ impl ModelSource {
         Self::Hub { name: name.into(), revision: None }
     }
 
-    /// Downloads any files that the cache lacks.
-    pub(crate) fn fetch(&self, progress: &Progress) -> Result<Files, Error> {
+    /// Downloads any files that the cache lacks, and gives their folder.
+    pub fn fetch(&self, progress: &Progress) -> Result<PathBuf, Error> {
+        Ok(self.files(progress)?.folder)
+    }
+
+    pub(crate) fn files(&self, progress: &Progress) -> Result<Files, Error> {
         match self {
             Self::Folder(folder) if folder.is_dir() => {
                 let base = std::path::absolute(folder).map_err(model_runtime::Error::at(folder))?;

@@ -25,7 +25,7 @@ use crate::{AnnotatorModel, Error, LoadOptions, Turn};
 /// All of a tuned language model but its adapters.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LlmManifest {
-    model: ModelIdentity,
+    pub model: ModelIdentity,
     prompting: Prompting,
     describe_tags: bool,
     /// Training turns with their tags inline.

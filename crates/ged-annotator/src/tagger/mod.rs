@@ -27,7 +27,7 @@ const LEAST_CONFIDENCE: f32 = 0.05;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct TaggerManifest {
-    encoder: EncoderIdentity,
+    pub encoder: EncoderIdentity,
     /// The word head's, and the gap head's.
     heads: [Shape; 2],
     threshold: f32,

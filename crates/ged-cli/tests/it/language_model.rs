@@ -27,6 +27,8 @@ fn a_language_model_is_trained_scored_and_run() {
     assert!(failure(&mut command(train)).contains("need --method llm"));
     stdout(command(train).args(["--method", "llm", "--epochs", "1", "--language-model", TINY]));
 
+    assert!(stdout(&mut command("fetch model")).trim_end().ends_with("tiny"));
+
     for (decoding, changed) in [("", 0), (" --free-decoding", 2)] {
         let eval = format!("eval annotator dev.txt --model model --format json{decoding}");
         let scores: Value = serde_json::from_str(&stdout(&mut command(&eval))).unwrap();
