@@ -30,12 +30,18 @@ pub fn encoding() -> Encoding {
 
 /// Opens a file, or standard input for `-`.
 pub fn open(path: &Path) -> anyhow::Result<Input> {
+    let (reader, name) = open_bytes(path)?;
+    Ok(Lines::with_encoding(reader, &name, encoding()))
+}
+
+/// The bytes of a file, or of standard input for `-`, and what errors call it.
+pub fn open_bytes(path: &Path) -> anyhow::Result<(Reader, String)> {
     if path == Path::new("-") {
-        return Ok(Lines::with_encoding(Box::new(io::stdin()), "<stdin>", encoding()));
+        return Ok((Box::new(io::stdin()), "<stdin>".into()));
     }
     let name = path.display().to_string();
     let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
-    Ok(Lines::with_encoding(Box::new(file), &name, encoding()))
+    Ok((Box::new(file), name))
 }
 
 /// Whether one of the paths is `-`. Standard input can be read only once, so two are an error.

@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use ged_annotator::TaggedDocument;
 
 use super::files::{Input, TagArgs};
@@ -44,6 +44,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             .chain(&args.tags.tags),
         paths.iter().flatten().chain(&args.review),
     )?;
+    if let Some(path) = &args.review {
+        let shares_stdout = path == Path::new("-") && paths.contains(&None);
+        ensure!(!shares_stdout, "drafts and --review cannot share standard output; give --out");
+        review::check_replaceable(path)?;
+    }
     let tags = args.tags.read()?;
     let (annotator, progress) = (args.model.load()?, runtime::progress());
     let mut review = args.review.as_deref().map(create).transpose()?;

@@ -55,13 +55,8 @@ impl Input {
     }
 
     pub fn read(&self, tags: Option<&TagSet>) -> anyhow::Result<TaggedDocument> {
-        let document = if io::encoding() != Default::default() {
-            TaggedDocument::from_lines(io::open(&self.path)?)?
-        } else if self.is_stdin() {
-            TaggedDocument::from_reader(std::io::stdin(), "<stdin>")?
-        } else {
-            TaggedDocument::from_path(&self.path)?
-        };
+        let (reader, name) = io::open_bytes(&self.path)?;
+        let document = TaggedDocument::with_encoding(reader, &name, io::encoding())?;
         tags.map_or(Ok(()), |tags| document.check_tags(tags))?;
         if document.learner_passages().next().is_none() && !document.passages().is_empty() {
             io::note(format_args!("note: {} has no turn of type=\"student\"", document.name()));

@@ -1,5 +1,9 @@
 //! A model's tags as a spreadsheet, one to a row.
 
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, ensure};
 use ged_annotator::{Tag, TaggedDocument, TaggedText};
 use safe_text::spreadsheet_cell;
 
@@ -7,6 +11,19 @@ pub const HEADING: &str = "file,context,tag,confidence,correction,line\n";
 
 /// How many characters are shown on each side of a tag.
 const CONTEXT: usize = 40;
+
+/// Fails unless `path` is free or holds an earlier review. One with a column added is someone's work.
+pub fn check_replaceable(path: &Path) -> anyhow::Result<()> {
+    if path.is_file() {
+        let old = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        ensure!(
+            old.is_empty() || old.starts_with(HEADING.as_bytes()),
+            "{} exists and is not a review as ged writes it; delete it, or give --review another name",
+            path.display()
+        );
+    }
+    Ok(())
+}
 
 /// The rows of one annotated document, without the heading.
 pub fn rows(document: &TaggedDocument) -> anyhow::Result<Vec<u8>> {

@@ -179,6 +179,31 @@ fn neither_an_input_nor_a_corrected_draft_is_replaced() {
     );
 }
 
+#[test]
+fn a_review_replaces_only_an_earlier_one() {
+    let (input, notes) = (file(".txt", "Kim and i want a kite."), "file,context,tag,verdict\n");
+    let [earlier, edited] = ["", notes].map(|content| file(".csv", content));
+    for _ in 0..2 {
+        stdout(annotate(&input).arg("--review").arg(&earlier));
+    }
+    assert!(failure(annotate(&input).arg("--review").arg(&edited)).contains("another name"));
+    assert_eq!(fs::read_to_string(&edited).unwrap(), notes);
+    assert!(failure(annotate(&input).args(["--review", "-"])).contains("give --out"));
+}
+
+#[test]
+fn a_draft_keeps_a_legacy_encoding() {
+    let start = b"<?xml version='1.0' encoding='windows-1252'?><text id='Zo\xeb'>";
+    let input = file(".xml", [&start[..], b"Kim and i want a kite.</text>"].concat());
+    let draft = annotate(&input).args(["--encoding", "windows-1252"]).output().unwrap().stdout;
+    assert!(draft.starts_with(start) && String::from_utf8_lossy(&draft).contains("<DMCC"));
+}
+
+#[test]
+fn its_encoder_can_be_fetched() {
+    assert!(stdout(ged().arg("fetch").arg(&TRAINED.0)).contains("bart-base"));
+}
+
 #[cfg(feature = "research-models")]
 #[test]
 fn by_default_it_starts_from_the_english_detector_and_inherits_its_terms() {

@@ -4,12 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use m2_labels::Location;
-use quick_xml::Reader;
-use quick_xml::events::Event;
-use text_input::{Error, Lines};
+use text_input::{Encoding, Error, Lines};
 
 use super::block::{Block, Element};
 use super::parser::{self, Container, Found};
+use super::saving::Saving;
 use super::{Passage, Tag, TagError, TagSet, plain};
 
 /// A document is held in memory whole, so a larger one is refused.
@@ -38,7 +37,7 @@ pub struct TaggedDocument {
     name: Arc<str>,
     source: String,
     form: Form,
-    encoding: Encoding,
+    saving: Saving,
     passages: Vec<Passage>,
 }
 
@@ -46,14 +45,6 @@ pub struct TaggedDocument {
 enum Form {
     Xml,
     Plain,
-}
-
-/// What the file's byte-order mark said, so that it is written as it was read.
-#[derive(Clone, Copy, Debug)]
-enum Encoding {
-    Utf8,
-    MarkedUtf8,
-    Utf16(fn(u16) -> [u8; 2]),
 }
 
 impl TaggedDocument {
@@ -72,18 +63,21 @@ impl TaggedDocument {
     }
 
     /// Reads from anything, which errors call `name`.
-    pub fn from_reader(mut reader: impl Read, name: &str) -> Result<Self, TagError> {
+    pub fn from_reader(reader: impl Read, name: &str) -> Result<Self, TagError> {
+        Self::with_encoding(reader, name, Encoding::default())
+    }
+
+    /// Reads text in `encoding`, unless it starts with the byte-order mark of another.
+    pub fn with_encoding(
+        mut reader: impl Read,
+        name: &str,
+        encoding: Encoding,
+    ) -> Result<Self, TagError> {
         let mut start = Vec::new();
         let read = reader.by_ref().take(3).read_to_end(&mut start);
         read.map_err(|source| Error::Io { name: name.into(), source })?;
-        let encoding = match start[..] {
-            [0xef, 0xbb, 0xbf] => Encoding::MarkedUtf8,
-            [0xff, 0xfe, ..] => Encoding::Utf16(u16::to_le_bytes),
-            [0xfe, 0xff, ..] => Encoding::Utf16(u16::to_be_bytes),
-            _ => Encoding::Utf8,
-        };
-        let lines = Lines::from_reader(start.as_slice().chain(reader), name);
-        Ok(Self { encoding, ..Self::from_lines(lines)? })
+        let lines = Lines::with_encoding(start.as_slice().chain(reader), name, encoding);
+        Ok(Self { saving: Saving::of(&start, encoding), ..Self::from_lines(lines)? })
     }
 
     /// Reads the remaining lines. The document is then written in UTF-8.
@@ -114,20 +108,10 @@ impl TaggedDocument {
         &self.source
     }
 
-    /// Writes the file in the encoding that its byte-order mark named, or else in UTF-8, which its
-    /// XML declaration is then made to say.
+    /// Writes the file in the encoding in which it was read. If that is UTF-8 without a mark, an
+    /// XML declaration that would misread it is made to say so.
     pub fn write(&self, mut writer: impl Write) -> io::Result<()> {
-        match self.encoding {
-            Encoding::Utf8 => match other_declared_encoding(&self.source) {
-                Some(name) => writer.write_all(self.source.replacen(&name, "utf-8", 1).as_bytes()),
-                None => writer.write_all(self.source.as_bytes()),
-            },
-            Encoding::MarkedUtf8 => write!(writer, "\u{feff}{}", self.source),
-            Encoding::Utf16(bytes_of) => {
-                let units = [0xfeff].into_iter().chain(self.source.encode_utf16());
-                writer.write_all(&units.flat_map(bytes_of).collect::<Vec<_>>())
-            }
-        }
+        writer.write_all(&self.saving.bytes(&self.source))
     }
 
     /// Everyone's passages, in order.
@@ -170,7 +154,7 @@ impl TaggedDocument {
 
     /// The document that this one becomes with another source.
     pub(super) fn rewritten(&self, source: String) -> Result<Self, TagError> {
-        Ok(Self { encoding: self.encoding, ..Self::parse(self.name.clone(), source, self.form)? })
+        Ok(Self { saving: self.saving, ..Self::parse(self.name.clone(), source, self.form)? })
     }
 
     fn locate(&self, element: &Element) -> Location {
@@ -182,17 +166,8 @@ impl TaggedDocument {
             Form::Xml => xml_passages(&source, &name)?,
             Form::Plain => plain_passages(&source, &name)?,
         };
-        Ok(Self { name, source, form, encoding: Encoding::Utf8, passages })
+        Ok(Self { name, source, form, saving: Saving::UTF_8, passages })
     }
-}
-
-/// The encoding that the XML declaration names, if it would misread this text in UTF-8.
-fn other_declared_encoding(source: &str) -> Option<String> {
-    let Ok(Event::Decl(declaration)) = Reader::from_str(source).read_event() else { return None };
-    let name = declaration.encoding()?.ok()?.into_owned();
-    let lower = name.to_ascii_lowercase();
-    let is_harmless = lower == "utf-8" || source.is_ascii() && !lower.starts_with("utf-16");
-    (!is_harmless).then_some(name)
 }
 
 /// Lines with their endings, which may be of any kind.

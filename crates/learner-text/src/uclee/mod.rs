@@ -9,6 +9,7 @@ mod parser;
 mod passage;
 mod placing;
 mod plain;
+mod saving;
 mod spacing;
 mod tag;
 mod tag_set;

@@ -69,7 +69,26 @@ fn every_way_of_saving_reads_alike_and_is_written_back() {
 }
 
 #[test]
-fn a_file_in_a_legacy_encoding_is_written_as_what_it_declares() {
+fn a_named_encoding_is_also_written() {
+    let read = |bytes: &[u8], encoding: &str| {
+        TaggedDocument::with_encoding(bytes, "-", encoding.parse().unwrap()).unwrap()
+    };
+    for (bytes, encoding) in [
+        (&b"<?xml version='1.0' encoding='ISO-8859-1'?><text>caf\xe9</text>"[..], "latin1"),
+        (b"\x93\xfa\x96\x7b", "shift_jis"),
+        (b"n\0o\0", "utf-16le"),
+        (b"\xfe\xff\0n\0o", "latin1"),
+        ("\u{feff}café".as_bytes(), "latin1"),
+    ] {
+        assert_eq!(written(&read(bytes, encoding)), bytes);
+    }
+    let tagged: TaggedText = r#"<FS corr="Łódź">Lódz</FS>"#.parse().unwrap();
+    let draft = written(&read(b"L\xf3dz", "latin1").with_tags([&tagged]).unwrap());
+    assert_eq!(read(&draft, "latin1").passages()[0].tagged(), &tagged);
+}
+
+#[test]
+fn decoded_lines_are_written_in_utf8_and_declare_it() {
     let latin = &b"<?xml version='1.0' encoding='ISO-8859-1'?><text>caf\xe9</text>"[..];
     let lines = Lines::with_encoding(latin, "a.era", "latin1".parse().unwrap());
     let expected = "<?xml version='1.0' encoding='utf-8'?><text>café</text>";
