@@ -57,15 +57,6 @@ impl ThresholdTable {
         })
     }
 
-    /// For calibrated scores, from a search of words and gaps together. The levels that favour
-    /// precision get one threshold, so that a flag is as sure at a gap as on a word.
-    pub(crate) fn share(self, all: &ThresholdSearch) -> Result<Self, Error> {
-        let shared = Self::choose(all, Some(all))?;
-        let Thresholds { word, gap } = self.thorough;
-        let most = shared.balanced.word;
-        Ok(Self { thorough: Thresholds { word: word.min(most), gap: gap.min(most) }, ..shared })
-    }
-
     /// The thresholds of one level.
     pub fn at(self, sensitivity: Sensitivity) -> Thresholds {
         match sensitivity {

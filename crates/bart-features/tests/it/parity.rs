@@ -1,5 +1,5 @@
 use bart_features::Encoder;
-use model_runtime::Precision;
+use model_runtime::{Precision, Runtime};
 use ndarray::{Array2, Axis};
 
 use crate::{largest_difference, load, pieces};
@@ -21,23 +21,31 @@ fn vectors(encoder: &Encoder, sentence: &Expected) -> Array2<f32> {
 }
 
 fn assert_parity(name: &str, expected: &str) {
-    let (exact, fast) = (load(name, Precision::F32), load(name, Precision::Bf16));
+    let exact = load(name, Precision::F32);
     assert!(exact.identity().base.ends_with(name), "{}", exact.identity());
-    let (mut worst, mut cosines) = (0.0f32, Vec::new());
-    for sentence in serde_json::from_str::<Vec<Expected>>(expected).unwrap() {
-        let (exact, fast) = (vectors(&exact, &sentence), vectors(&fast, &sentence));
+    let (sentences, mut worst) = (serde_json::from_str::<Vec<Expected>>(expected).unwrap(), 0.0f32);
+    let references: Vec<_> = sentences.iter().map(|sentence| vectors(&exact, sentence)).collect();
+    for (sentence, exact) in sentences.iter().zip(&references) {
         let shape = (sentence.words.len(), exact.ncols() / STRIDE);
         let ours =
             Array2::from_shape_fn(shape, |(word, i)| exact[[word, word % STRIDE + i * STRIDE]]);
         let theirs = Array2::from_shape_vec(shape, sentence.vectors.concat()).unwrap();
         worst = worst.max(largest_difference(&ours, &theirs));
-
-        let dots = |left: &Array2<f32>, right: &Array2<f32>| (left * right).sum_axis(Axis(1));
-        cosines.extend(dots(&exact, &fast) / (dots(&exact, &exact) * dots(&fast, &fast)).sqrt());
     }
-    let cosine = cosines.iter().sum::<f32>() / cosines.len() as f32;
-    println!("{name}: float32 differs by at most {worst:e}; bfloat16's mean cosine is {cosine}");
-    assert!(worst < 1e-3 && cosine >= 0.999, "{worst} {cosine}");
+    println!("{name}: float32 differs by at most {worst:e}");
+    assert!(worst < 1e-3, "{worst}");
+
+    for (precision, least) in [(Precision::Bf16, 0.999), (Runtime::default().precision(), 0.997)] {
+        let (fast, mut cosines) = (load(name, precision), Vec::new());
+        for (sentence, exact) in sentences.iter().zip(&references) {
+            let fast = &vectors(&fast, sentence);
+            let dots = |left: &Array2<f32>, right: &Array2<f32>| (left * right).sum_axis(Axis(1));
+            cosines.extend(dots(exact, fast) / (dots(exact, exact) * dots(fast, fast)).sqrt());
+        }
+        let cosine = cosines.iter().sum::<f32>() / cosines.len() as f32;
+        println!("{name}: the mean cosine of {precision} is {cosine}");
+        assert!(cosine >= least, "{precision}: {cosine}");
+    }
 
     let typed = pieces(&exact, "<s> </s> <pad> <mask> a</s>b");
     let inner = &typed.ids()[1..typed.ids().len() - 1];

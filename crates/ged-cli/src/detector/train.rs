@@ -45,8 +45,8 @@ pub struct Args {
     syntax: Vec<String>,
     #[command(flatten)]
     parses: ParseArgs,
-    /// Passes over the data [default: 2 to 8, by its size; 10 with --frozen]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1000))]
+    /// Passes over the data; 0 with --from only calibrates anew [default: 2 to 8, by its size; 10 with --frozen]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=1000))]
     epochs: Option<u16>,
     /// Decides the hold-out, the initial weights and the order of the data
     #[arg(long, value_name = "N", default_value_t = 13)]
@@ -69,6 +69,9 @@ struct AdapterArgs {
     /// Also learn a better model's scores, and inherit its terms
     #[arg(long, value_name = "NAME|DIR")]
     teacher: Option<PathBuf>,
+    /// Average the result's weights with this related model's, such as that of --from
+    #[arg(long, value_name = "NAME|DIR", requires = "from")]
+    average_with: Option<PathBuf>,
     /// The rank of each adapter [default: 32, or 16 for over six layers]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     rank: Option<u16>,
@@ -92,11 +95,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let trained = ged_detector::train(&data, &options)?;
     trained.model.save(&args.out)?;
     if let Method::Adapters(adapters) = &options.method {
-        adapters
-            .teacher_checkpoint()
-            .into_iter()
-            .chain([checkpoint])
-            .try_for_each(fs::remove_file)?;
+        let files = adapters.teacher_checkpoint().into_iter().chain([checkpoint]);
+        files.filter(|file| file.exists()).try_for_each(fs::remove_file)?;
     }
 
     if !options.features.is_empty() {
@@ -121,8 +121,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 impl Args {
     fn options(&self, checkpoint: &Path) -> anyhow::Result<TrainingOptions> {
         let mut adapters = AdapterOptions::default();
-        adapters.start = self.adapters.from.as_deref().map(super::open).transpose()?;
-        adapters.teacher = self.adapters.teacher.as_deref().map(super::open).transpose()?;
+        let open = |model: &Option<PathBuf>| model.as_deref().map(super::open).transpose();
+        adapters.start = open(&self.adapters.from)?;
+        adapters.teacher = open(&self.adapters.teacher)?;
+        adapters.average_with = open(&self.adapters.average_with)?;
         adapters.rank = self.adapters.rank;
         adapters.frozen_layers = self.adapters.frozen_layers;
         adapters.learning_rate = self.adapters.learning_rate;

@@ -119,6 +119,7 @@ impl<'a> AdapterTraining<'a> {
         let shared =
             || adapters.iter().map(|(name, tensor)| (name.clone(), tensor.shallow_clone()));
         let parameters: Vec<_> = shared().chain(heads).collect();
+        let partners = partners(settings, &parameters, options)?;
         let (identity, mut key) = (encoder.identity(), Xxh3::new());
         let plan =
             format!("{} {learning_rate} {:?} {batches:?}", identity.fingerprint, identity.adapters);
@@ -141,11 +142,33 @@ impl<'a> AdapterTraining<'a> {
             Ok::<_, E>(total / pieces.iter().map(|pieces| pieces.ids().len() as f64).sum::<f64>())
         })?;
         drop(encoder);
+        for ((_, parameter), partner) in parameters.iter().zip(&partners) {
+            let _ = parameter.detach().lerp_(partner, 0.5);
+        }
 
         // Thresholds are chosen on the encoder as users get it: its adapters rounded, merged and packed.
         loading.adapters = Some(serialize_weights(shared())?.into());
         Ok((Encoder::load(&source, &loading).map_err(Error::from)?, parameters))
     }
+}
+
+/// What each parameter is to be averaged with, if anything.
+fn partners(
+    settings: &AdapterOptions,
+    parameters: &[(String, Tensor)],
+    options: &TrainingOptions,
+) -> Result<Vec<Tensor>, Error> {
+    let Some(other) = &settings.average_with else { return Ok(Vec::new()) };
+    let kind = |model: &DetectorModel| {
+        let types: Vec<_> = model.error_types().cloned().collect();
+        (model.encoder().map(|encoder| encoder.fingerprint.clone()), types)
+    };
+    let weights = other.weights(options.runtime)?;
+    let tensors = parameters.iter().map(|(name, ours)| weights.tensor(name, &ours.size()).ok());
+    let is_related = settings.start.as_ref().is_some_and(|start| kind(start) == kind(other));
+    tensors.collect::<Option<_>>().filter(|_| is_related).ok_or(Error::Options(
+        "averaging needs a starting model, and the same encoder, adapters and types in all three",
+    ))
 }
 
 fn starting_point(

@@ -59,8 +59,10 @@ struct Fitted {
 /// Data that does not mark gaps apart from words, as token TSV does not, gives a model without a
 /// gap head. Data that marks no errors is refused.
 pub fn train(data: &TrainingData, options: &TrainingOptions) -> Result<Trained, Error> {
-    if options.epochs == Some(0) {
-        return Err(Error::Options("there must be at least one epoch"));
+    let has_start =
+        matches!(&options.method, Method::Adapters(settings) if settings.start.is_some());
+    if options.epochs == Some(0) && !has_start {
+        return Err(Error::Options("without a starting model there must be at least one epoch"));
     }
     let job = Job::new(data, options)?;
     let (fitted, provenance) = match &options.method {
@@ -70,8 +72,13 @@ pub fn train(data: &TrainingData, options: &TrainingOptions) -> Result<Trained, 
         Method::Frozen => (frozen::fit(&job)?, inherit(Provenance::default(), &options.provenance)),
     };
 
+    let search = |head: &Head| -> Result<_, Error> {
+        let mut search = ThresholdSearch::new();
+        search.add(&job.dev.labels(head.shape().task), &head.scores(&fitted.dev_features)?)?;
+        Ok(search)
+    };
     let (word, gap) = (&fitted.heads[0], fitted.heads.get(1));
-    let thresholds = thresholds(&job, &fitted)?;
+    let thresholds = ThresholdTable::choose(&search(word)?, gap.map(search).transpose()?.as_ref())?;
     let scorer = ScorerKind::Encoder(EncoderHeads {
         encoder: fitted.encoder,
         syntax: options.parses.layout(&options.features),
@@ -106,20 +113,6 @@ impl<'a> Job<'a> {
         }
         Ok(Self { train, dev, tasks, options })
     }
-}
-
-fn thresholds(job: &Job<'_>, fitted: &Fitted) -> Result<ThresholdTable, Error> {
-    let (mut each, mut all) = (Vec::new(), ThresholdSearch::new());
-    for head in &fitted.heads {
-        let (labels, mut search) = (job.dev.labels(head.shape().task), ThresholdSearch::new());
-        let scores = head.scores(&fitted.dev_features)?;
-        search.add(&labels, &scores)?;
-        all.add(&labels, &scores)?;
-        each.push(search);
-    }
-    let table = ThresholdTable::choose(&each[0], each.get(1))?;
-    let is_calibrated = matches!(job.options.method, Method::Adapters(_));
-    if is_calibrated && each.len() > 1 { table.share(&all) } else { Ok(table) }
 }
 
 fn check_coverage(coverage: Coverage) -> Result<(), Error> {

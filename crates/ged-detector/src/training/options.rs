@@ -21,7 +21,7 @@ pub struct TrainingOptions {
     /// Whose labels to learn.
     pub annotator: Annotator,
     /// Passes over the data. The default is 10 for a frozen encoder, and 2 to 8 for adapters,
-    /// by the size of the data.
+    /// by the size of the data. With 0, a starting model is only calibrated anew.
     pub epochs: Option<usize>,
     /// Decides everything that is random.
     pub seed: u64,
@@ -64,16 +64,22 @@ pub struct AdapterOptions {
     /// A better model, whose scores are learned along with the labels. The new model inherits its
     /// terms too.
     pub teacher: Option<DetectorModel>,
+    /// A model whose weights are averaged with the result's, such as the starting model. One of
+    /// the two must have started from the other. The new model inherits its terms too.
+    pub average_with: Option<DetectorModel>,
     /// A file that is saved each minute, and from which a killed run goes on. Delete it once the
     /// model is saved, and [the teacher's](Self::teacher_checkpoint) too.
     pub checkpoint: Option<PathBuf>,
 }
 
 impl AdapterOptions {
-    /// The new model's provenance: the starting model's and the teacher's, and then its own.
+    /// The new model's provenance: that of the models it learns from, and then its own.
     pub fn provenance(&self, own: &Provenance) -> Provenance {
-        let ancestors = self.start.iter().chain(&self.teacher).map(DetectorModel::provenance);
-        ancestors.chain([own]).fold(Provenance::default(), super::inherit)
+        let ancestors = [&self.start, &self.teacher, &self.average_with].into_iter().flatten();
+        ancestors
+            .map(DetectorModel::provenance)
+            .chain([own])
+            .fold(Provenance::default(), super::inherit)
     }
 
     /// The file beside the checkpoint that keeps the teacher's scores.

@@ -79,7 +79,9 @@ fn curly_and_straight_spellings_get_the_same_scores() {
 
 #[test]
 fn a_sentence_gets_the_same_scores_alone_in_a_batch_and_among_threads() {
-    for (precision, rounding) in [(Precision::F32, 1e-4), (Precision::Bf16, 0.02)] {
+    let fastest = Runtime::default().precision();
+    for (precision, rounding) in [(Precision::F32, 1e-4), (Precision::Bf16, 0.02), (fastest, 0.02)]
+    {
         let mut options = LoadOptions::default();
         options.runtime = Runtime::new(None, Some(precision)).unwrap();
         let detector =

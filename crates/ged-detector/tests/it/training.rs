@@ -158,6 +158,27 @@ fn a_teacher_passes_on_what_the_labels_miss_and_is_asked_only_once() {
 }
 
 #[test]
+fn averaging_gives_the_midpoint_of_two_related_models() {
+    let first = train(&data(), &adapters(|_| ())).unwrap().model;
+    let go_on = |start: &DetectorModel, epochs, other: Option<&DetectorModel>| {
+        let mut options = adapters(|adapters| {
+            (adapters.start, adapters.average_with) = (Some(start.clone()), other.cloned());
+        });
+        options.epochs = Some(epochs);
+        train(&data(), &options).map(|trained| trained.model)
+    };
+    let second = go_on(&first, 1, None).unwrap();
+    let adapters_of = |start, other| go_on(start, 0, other).unwrap().encoder().cloned();
+    assert_eq!(adapters_of(&first, None).as_ref(), first.encoder());
+    let midpoint = adapters_of(&first, Some(&second));
+    assert_eq!(midpoint, adapters_of(&second, Some(&first)));
+    assert!(![first.encoder(), second.encoder()].contains(&midpoint.as_ref()));
+
+    let english = DetectorModel::research(ResearchModel::English).unwrap();
+    assert!(matches!(go_on(&first, 0, Some(&english)), Err(Error::Options(_))));
+}
+
+#[test]
 fn data_with_no_errors_or_too_little_is_refused() {
     let clean = sentences().into_iter().step_by(3).map(|mut sentence| {
         sentence.push(Edit::noop(Annotator(0))).unwrap();
