@@ -13,13 +13,17 @@ pub enum ResearchModel {
     English,
     /// Adapters on BART's first three layers: twice as fast, and less accurate.
     EnglishFast,
+    /// Adapters on RoBERTa-large's first 20 layers: more accurate, six times as slow, and a
+    /// download of 1.4 GB.
+    EnglishAccurate,
     /// The paper's MLP on frozen BART. It gives no error types.
     Paper,
 }
 
 impl ResearchModel {
     /// Every built-in model.
-    pub const ALL: &[Self] = &[Self::English, Self::EnglishFast, Self::Paper];
+    pub const ALL: &[Self] =
+        &[Self::English, Self::EnglishFast, Self::EnglishAccurate, Self::Paper];
 
     /// The model of this name.
     pub fn named(name: &str) -> Option<Self> {
@@ -35,6 +39,7 @@ impl ResearchModel {
         match self {
             Self::English => ("english", detector_english::MODEL),
             Self::EnglishFast => ("english-fast", detector_english_fast::MODEL),
+            Self::EnglishAccurate => ("english-accurate", detector_english_accurate::MODEL),
             Self::Paper => ("paper", detector_paper::MODEL),
         }
     }

@@ -216,7 +216,12 @@ fn a_trained_folder_checks_and_holds_only_its_model() {
 #[ignore = "needs GED_DATA"]
 fn the_built_in_models_keep_their_accuracy_on_fce_test() {
     // A little under the figures in docs/results.md, to allow for another processor's rounding.
-    let floors = [("paper", 0.56, 0.09), ("english", 0.652, 0.09), ("english-fast", 0.615, 0.12)];
+    let floors = [
+        ("paper", 0.56, 0.09),
+        ("english", 0.653, 0.08),
+        ("english-fast", 0.625, 0.08),
+        ("english-accurate", 0.676, 0.08),
+    ];
     for (model, least_f05, most_alarms) in floors {
         let test = data("fce/m2/fce.test.gold.bea19.m2");
         let scores =
