@@ -13,5 +13,5 @@ fn nested_commands_get_their_pages() {
     let pages = folder.path().join("man1");
     stdout(ged().arg("manual").arg(&pages));
     assert!(pages.join("ged.1").is_file() && pages.join("ged-train-types.1").is_file());
-    assert!(failure(ged().arg("manual").arg(&file("", ""))).contains("cannot write to"));
+    assert!(failure(ged().arg("manual").arg(file("", ""))).contains("cannot write to"));
 }

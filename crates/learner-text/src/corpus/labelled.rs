@@ -53,7 +53,9 @@ impl Corpus {
             }
         }
         let gold = match self.format {
-            CorpusFormat::M2 | CorpusFormat::BeaJson | CorpusFormat::Uclee => Gold::WordsAndGaps(apart),
+            CorpusFormat::M2 | CorpusFormat::BeaJson | CorpusFormat::Uclee => {
+                Gold::WordsAndGaps(apart)
+            }
             CorpusFormat::Tsv => Gold::Folded(folded),
         };
         Ok(Labelled { entries, gold, skipped })
