@@ -66,8 +66,8 @@ def start_job(scratch: Path, arguments: list[str | Path]) -> subprocess.Popen[by
         "PYSPARK_PYTHON": sys.executable,
         # The executors must use the encoder that was shipped.
         "HF_HUB_CACHE": str(scratch / "no-cache"),
-        # Optimising costs a short-lived JVM more than it gains.
-        "JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+        # Optimising costs a short-lived JVM more than it gains, and a killed one cannot tidy up.
+        "JAVA_TOOL_OPTIONS": f"-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djava.io.tmpdir={scratch}",
     }
     command: list[str | Path] = [home / "bin/spark-submit", "--master=local-cluster[2,1,1024]"]
     command += ["--conf=spark.ui.enabled=false", Path(__file__).with_name("check_essays.py")]
