@@ -13,5 +13,6 @@ fn nested_commands_get_their_pages() {
     let pages = folder.path().join("man1");
     stdout(ged().arg("manual").arg(&pages));
     assert!(pages.join("ged.1").is_file() && pages.join("ged-train-types.1").is_file());
-    assert!(failure(ged().arg("manual").arg(file("", ""))).contains("cannot write to"));
+    let not_a_folder = file("", "");
+    assert!(failure(ged().arg("manual").arg(&not_a_folder)).contains("cannot write to"));
 }
