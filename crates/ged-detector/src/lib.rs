@@ -50,7 +50,8 @@ pub use learner_text::{
 pub use m2_labels::{Annotator, Labels, Position, Scores};
 pub use model::DetectorModel;
 pub use model_runtime::{
-    Device, Precision, Progress, Runtime, Step, Unit, keep_freed_memory, set_threads,
+    Device, Precision, Progress, Runtime, Step, Unit, keep_freed_memory, keep_memory_flat,
+    set_threads,
 };
 pub use model_store::Provenance;
 pub use report::{CheckedSentence, Report};

@@ -101,7 +101,11 @@ impl Head {
         let (_no_grad, task) = (tch::no_grad_guard(), self.shape.task);
         let mut verdicts = Vec::new();
         for rows in features.rows(task).chunks(BLOCK * task.sides()) {
-            let units = self.units(&features.inputs(task, rows), None);
+            // oneDNN compiles a kernel for each count of rows and keeps it, so few counts are used.
+            let count = rows.len() / task.sides();
+            let padded = count.next_multiple_of(count.next_power_of_two().div_ceil(8));
+            let rows: Vec<_> = rows.iter().copied().cycle().take(padded * task.sides()).collect();
+            let units = self.units(&features.inputs(task, &rows), None).narrow(0, 0, count as i64);
             let scores = values::<f32>(&self.output.forward(&units).sigmoid());
             let types = self
                 .types

@@ -40,5 +40,7 @@ pub use runtime::{Device, Precision, Runtime};
 pub use training::{Checkpoint, Objective, TrainingRun, learning_rate_share};
 pub use unchecked::host::in_parallel;
 pub use unchecked::mapped::MappedRows;
-pub use unchecked::process::{keep_freed_memory, release_freed_memory, set_threads};
+pub use unchecked::process::{
+    keep_freed_memory, keep_memory_flat, release_freed_memory, set_threads,
+};
 pub use weights::{Weights, serialize_exact_weights, serialize_weights, to_bytes, values};
